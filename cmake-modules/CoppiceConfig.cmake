@@ -1,0 +1,12 @@
+# The entry point of find_package(Coppice). It names no absolute path, so an installation can move.
+
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  set(Coppice_NOT_FOUND_MESSAGE "Coppice needs CMake 3.25 or newer; this is ${CMAKE_VERSION}.")
+  set(Coppice_FOUND FALSE)
+  return()
+endif()
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/CoppiceTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CoppicePropertyTest.cmake")

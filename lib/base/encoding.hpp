@@ -1,0 +1,13 @@
+// Text as editors and shells save it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace coppice::detail {
+
+// Converts UTF-16 and UTF-32 of either byte order, and drops a byte-order mark. Other bytes pass as they
+// are. Throws Error for wide text that is damaged.
+std::string to_utf8(std::string_view bytes);
+
+}  // namespace coppice::detail

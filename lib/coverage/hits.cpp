@@ -1,0 +1,7 @@
+#include "coverage/hits.hpp"
+
+namespace coppice::detail {
+
+Hits hits;
+
+}  // namespace coppice::detail

@@ -1,0 +1,23 @@
+#include "harness/raw_input.hpp"
+
+#include "base/example.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "tree/encoding.hpp"
+#include "tree/nodes.hpp"
+
+namespace coppice::detail {
+
+std::string read_raw_input(const std::string& path) { return read_file(path, max_example_bytes / 4); }
+
+Json harness_value(std::string_view bytes) {
+  return Json::object({{harness_argument, Json::object({{"hex", to_hex(bytes)}})}});
+}
+
+// A shape only adds the tags of names, and one argument needs none.
+std::string harness_tree(std::string_view bytes) {
+  const ScratchScope scratch;
+  return encode_tree(list_of({bytes_node(bytes)}), Shape());
+}
+
+}  // namespace coppice::detail

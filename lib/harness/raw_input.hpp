@@ -1,0 +1,22 @@
+// A harness's input as raw bytes, as a value and as a tree.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/json.hpp"
+
+namespace coppice::detail {
+
+// Checked-in examples hold both names.
+inline constexpr char harness_property[] = "harness";
+inline constexpr char harness_argument[] = "data";
+
+// Throws Error, also for a file that would not fit in an example.
+std::string read_raw_input(const std::string& path);
+
+Json harness_value(std::string_view bytes);
+std::string harness_tree(std::string_view bytes);  // Encoded.
+
+}  // namespace coppice::detail

@@ -1,0 +1,96 @@
+// The untyped half of a generator or a type: what values it has and what their parts are called.
+// Templates describe themselves through these functions, and the engine does the rest.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "coppice/detail/node.hpp"
+
+namespace coppice::detail {
+
+struct Spec;
+
+struct Site {
+  const char* file;
+  int line;
+
+  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
+// How a value reads in JSON, where its structure does not say.
+enum class Style : std::uint8_t {
+  plain,
+  boolean,
+  character,
+  text,
+  utf8,
+  tuple,         // Also a sequence whose length is part of its type.
+  wide_integer,  // High half of the magnitude, low half, and sign if it has one.
+  optional,
+  variant,
+  set,  // A sequence without repeats.
+  map,  // A sequence of pairs without repeated keys.
+  conversion,
+  // Sequences that a generator rearranges as it builds them.
+  sorted,
+  permutation,
+  subset,
+};
+
+constexpr std::uint64_t unbounded_length = UINT32_MAX;
+
+// Shared ownership of a Spec.
+class SpecHandle {
+ public:
+  SpecHandle();  // A new, empty spec.
+  explicit SpecHandle(const Spec& shared);
+  SpecHandle(const SpecHandle& other);
+  SpecHandle& operator=(const SpecHandle& other);
+  ~SpecHandle();
+
+  Spec& operator*() const { return *spec_; }
+
+ private:
+  Spec* spec_;
+};
+
+// Each throws Error, naming `site`, for a generator that has no values.
+void define_integer(Spec& spec, int width, bool is_signed, std::uint64_t low, std::uint64_t high,
+                    Site site = {});
+void define_floating(Spec& spec, int width);
+void define_floating(Spec& spec, int width, double low, double high, Site site);
+void define_enumeration(Spec& spec, int width, bool is_signed, Style style);
+void define_index(Spec& spec, std::size_t count, Site site);
+void define_bytes(Spec& spec, Style style, std::uint64_t min_length, std::uint64_t max_length,
+                  Site site = {});
+void define_sequence(Spec& spec, Style style, const Spec& element, std::uint64_t min_length,
+                     std::uint64_t max_length, Site site = {});
+void define_record(Spec& spec, Style style);
+void define_choice(Spec& spec, Style style, Site site = {});
+void define_optional(Spec& spec, const Spec& value);
+void define_map(Spec& spec, Style style, const Spec& inner);
+void define_filter(Spec& spec, const Spec& inner, Site site);
+void define_bind(Spec& spec, const Spec& first, SpecHandle (*second)(const void* state, const Node& first));
+void define_named(Spec& spec, std::string_view name, const Spec& inner);
+void define_reference(Spec& spec, Site site);
+void define_source(Spec& spec);
+
+void add_part(Spec& spec, const Spec& part, std::uint64_t weight = 1);
+void add_enumerator(Spec& spec, std::uint64_t value);
+void set_style(Spec& spec, Style style);
+void set_alphabet(Spec& spec, std::string_view alphabet, Site site);
+std::string_view ascii_alphabet();
+void tie_reference(Spec& reference, const Spec& target);
+
+// `members` is the comma-separated list that a derive was given, one name for each part.
+void set_names(Spec& spec, std::string_view type, std::string_view members);
+
+// Throws Error if `spec` is an integer range that reaches beyond a narrower type's.
+void require_range(const Spec& spec, std::int64_t low, std::uint64_t high);
+
+[[noreturn]] void throw_error(Site site, std::string_view message);
+
+}  // namespace coppice::detail

@@ -1,0 +1,78 @@
+#include "search/observation.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+#include "coverage/comparisons.hpp"
+#include "coverage/hits.hpp"
+
+namespace coppice::detail {
+namespace {
+
+// Small counts are exact, since each may be one more step of a loop that compares.
+constexpr std::uint32_t bucket_starts[] = {2, 3, 4, 5, 6, 7, 8, 10, 13, 17, 32, 64, 128, 512};
+static_assert(std::size(bucket_starts) == closeness_level - 1);
+
+constexpr std::uint32_t exact_counts = 8;
+
+constexpr auto count_levels = [] {
+  std::array<std::uint8_t, 513> table{};
+  for (const std::uint32_t start : bucket_starts) {
+    for (std::uint32_t count = start; count < table.size(); ++count) ++table[count];
+  }
+  return table;
+}();
+
+constexpr std::size_t numbers_bytes = slot_count * sizeof(std::uint32_t);
+
+}  // namespace
+
+// Mapped, so that only the pages in use cost anything.
+Points::Points()
+    : numbers_(static_cast<std::uint32_t*>(mmap(nullptr, numbers_bytes, PROT_READ | PROT_WRITE,
+                                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
+  if (numbers_ == MAP_FAILED) throw std::bad_alloc();
+}
+
+Points::~Points() { munmap(numbers_, numbers_bytes); }
+
+std::uint32_t Points::add(std::uint32_t slot) {
+  slots_.push_back(slot);
+  records_.push_back(0);
+  numbers_[slot] = static_cast<std::uint32_t>(slots_.size());
+  return numbers_[slot] - 1;
+}
+
+void Observation::read(Points& points) {
+  const std::span<const std::uint32_t> touched = hits.touched();
+  const std::span<const std::uint32_t> closer = comparisons.closer();
+  if (const std::size_t most = 3 * touched.size() + closer.size(); features_.size() < most)
+    features_.resize(2 * most);
+  const bool filters = !kinds_.compiler || !kinds_.equality;
+  const std::uint32_t count_limit = kinds_.counts ? count_levels.size() - 1 : 0;
+  std::uint32_t* next = features_.data();
+  std::uint64_t total = 0;
+  for (const std::uint32_t slot : touched) {
+    const std::uint32_t count = hits.take(slot);
+    total += count;
+    if (filters && ((!kinds_.compiler && (compiler_slots.holds(slot) || comparison_slots.holds(slot))) ||
+                    (!kinds_.equality && (comparison_slots.holds(slot) || literal_slots.holds(slot)))))
+      continue;
+    const std::uint32_t reached = points.point_of(slot) * levels;
+    const std::uint32_t level = count_levels[std::min(count, count_limit)];
+    next[0] = reached;
+    next[1] = reached + level;
+    next += level != 0 ? 2 : 1;
+    if (count > exact_counts && count_limit != 0 && points.beats_record(reached / levels, count)) [[unlikely]]
+      *next++ = reached + closeness_level;
+  }
+  hits.forget_touched(touched.size());
+  for (const std::uint32_t slot : closer) *next++ = points.point_of(slot) * levels + closeness_level;
+  count_ = static_cast<std::size_t>(next - features_.data());
+  total_hits_ = total;
+}
+
+}  // namespace coppice::detail

@@ -1,0 +1,296 @@
+#include "search/search.hpp"
+
+#include "coverage/hits.hpp"
+#include "harness/custom_mutation.hpp"
+#include "tree/encoding.hpp"
+#include "tree/shape_table.hpp"
+#include "value/building.hpp"
+
+namespace coppice::detail {
+namespace {
+
+// Stacked mutations of an entry this deep still stay within every limit on depth.
+constexpr std::size_t max_entry_depth = 200;
+constexpr std::uint32_t max_entry_weight = 1 << 20;
+constexpr std::uint32_t max_fresh_size = 8192;
+constexpr std::uint32_t max_grown_size = 2 * max_fresh_size;
+constexpr std::uint32_t part_size = 32;  // Of what a mutation makes afresh.
+constexpr int max_repairs = 3;
+constexpr std::size_t max_guards = 128;
+
+constexpr std::uint64_t mutants_before_operands = 32;  // A guess.
+
+// So that any input that is not discarded takes a feature from one that is.
+constexpr std::uint32_t discard_penalty = 1U << 30;
+
+// In units of one coverage callback. Rough measurements.
+constexpr std::uint64_t work_of_an_execution = 60;
+constexpr std::uint64_t work_of_a_node = 3;
+
+bool is_shallow(const Node& node, std::size_t depth_left) {
+  return node.weight <= depth_left ||
+         (depth_left > 0 && std::ranges::all_of(children(node), [&](const Node& child) {
+            return is_shallow(child, depth_left - 1);
+          }));
+}
+
+bool is_find(const Trial& trial) {
+  return trial.novelty == Novelty::reached || trial.verdict == Verdict::failed;
+}
+
+}  // namespace
+
+bool fits_corpus(const Node& input) {
+  return input.weight <= max_entry_weight && is_shallow(input, max_entry_depth);
+}
+
+Search::Search(const Shape& shape, Executor& executor, const SearchOptions& options)
+    : shape_(shape),
+      executor_(executor),
+      techniques_(options.without),
+      habits_{std::ranges::find(options.without, boundary_technique) == options.without.end(),
+              uses(Technique::swarm), uses(Technique::repeats)},
+      guided_(options.guided),
+      aimed_(options.aimed && uses(Technique::aim)),
+      expects_failures_(options.expects_failures),
+      random_(options.seed),
+      dictionary_{{}, options.dictionary},
+      mutator_(options.without, uses(Technique::adaptation)),
+      observation_(
+          {options.compiler_coverage, options.guided && uses(Technique::equality), uses(Technique::counts)}),
+      corpus_(new_corpus()),
+      goals_(uses(Technique::targets)) {
+  building.random = Random(random_.next());
+  building.habits = habits_;
+  comparisons.ignores_numbers = !options.compiler_coverage;
+}
+
+Corpus Search::new_corpus() const { return Corpus({.prefers_small = uses(Technique::small_first)}); }
+
+void Search::load(const std::string& encoded, bool is_example) {
+  const ScratchScope scratch;
+  Node input = decode_tree(encoded, shape_);
+  const Trial trial = run(input, false);
+  if (trial.entry != nullptr) trial.entry->stored_bytes = encoded;
+  if (is_example && trial.verdict == Verdict::passed) goals_.add_example(make_entry(input));
+  if (!finds_.empty() && finds_.back() == trial.entry) finds_.pop_back();
+}
+
+std::vector<EntryPointer> Search::worth_keeping() const {
+  std::vector<EntryPointer> entries = corpus_.entries();
+  for (const Goals::TraceState& trace : goals_.traces()) {
+    if (trace.furthest > 0) entries.push_back(trace.footholds[trace.furthest][0].entry);
+  }
+  for (const Goals::Summit& summit : goals_.summits()) {
+    if (summit.entry != nullptr) entries.push_back(summit.entry);
+  }
+  return entries;
+}
+
+// Sizes start small and are soon spread over every scale.
+Node Search::fresh_input() {
+  if (custom_mutation.mutate != nullptr) return mutant_of(*shape_.simplest);
+  const std::uint64_t limit = uses(Technique::small_first)
+                                  ? std::min<std::uint64_t>(4 + 4 * executions_, max_fresh_size)
+                                  : max_fresh_size;
+  const auto size = static_cast<std::uint32_t>(
+      4 + random_.skewed(random_.one_in(2) ? limit : std::min<std::uint64_t>(limit, 256)));
+  building.size = size;
+  TreeMaker maker(random_, habits_);
+  involve(Technique::fresh, uses(Technique::fresh));
+  involve(Technique::swarm, maker.swarms());
+  involve(Technique::repeats, maker.repeats());
+  return maker.make(shape_, size);
+}
+
+MutationContext Search::context_for(const Node& parent) {
+  const std::vector<EntryPointer>& entries = (side_ != nullptr ? *side_ : corpus_).entries();
+  // Most entries own only counts. The few that reach something are the better donors.
+  const Entry* donor = nullptr;
+  for (int tries = 0; tries < 8 && !entries.empty() && (donor == nullptr || donor->owned[0] == 0); ++tries)
+    donor = random_.pick(entries).get();
+  building.size = 16;
+  return {random_, habits_, dictionary_, shape_, parent, donor != nullptr ? *donor->tree : parent, part_size};
+}
+
+Node Search::mutant_of(const Node& parent, std::optional<StreamPosition> after) {
+  MutationContext context = context_for(parent);
+  if (custom_mutation.exists()) {
+    if (const std::optional<Node> custom = custom_mutant(context, mutator_)) return *custom;
+  }
+  std::uint64_t edits = uses(Technique::stacking) && random_.one_in(2) ? 2 + random_.skewed(8) : 1;
+  involve(Technique::stacking, edits > 1);
+  // Copies of copies would soon make an input of millions of nodes.
+  const std::uint32_t heaviest =
+      std::max<std::uint32_t>(parent.weight + part_size, shape_.simplest->weight + max_grown_size);
+  for (; edits > 0; --edits) {
+    const Node edited = after ? mutator_.mutate_after(context, *after) : mutator_.mutate(context);
+    if (edited.weight <= heaviest) context.root = edited;
+  }
+  return context.root;
+}
+
+Trial Search::run(Node& input, bool is_new) {
+  comparisons.start(watching_);
+  Trial trial;
+  trial.verdict = executor_.execute(input, is_new);
+  observation_.read(points_);
+  executions_ += is_new ? 1 : 0;
+  if (shape_.dynamic) input.weight = reweighed(input, shape_);
+  last_work_ = work_of_an_execution + work_of_a_node * input.weight + observation_.total_hits();
+  work_ += last_work_;
+  if (trial.verdict == Verdict::failed) failure_ = Tree(input);
+
+  if (trial.verdict != Verdict::discarded && goals_.listens()) {
+    const bool further = goals_.observe(
+        input.weight, [&] { return make_entry(input); }, random_);
+    breakthroughs_ += further ? 1 : 0;
+  }
+  if (trial.verdict != Verdict::failed) {
+    const std::uint32_t size = input.weight + (trial.verdict == Verdict::discarded ? discard_penalty : 0);
+    trial.entry = offer(corpus_, input, size, trial.novelty);
+    if (trial.novelty >= Novelty::counted && trial.entry != nullptr) finds_.push_back(trial.entry);
+    breakthroughs_ += trial.novelty == Novelty::reached ? 1 : 0;
+    if (Novelty side_novelty{}; side_ != nullptr) offer(*side_, input, size, side_novelty);
+  }
+  settle(is_find(trial));
+  if (trial.novelty == Novelty::smaller) ++payoff(Technique::small_first).uses;
+  if (shape_.dynamic) sweep_shapes();
+  return trial;
+}
+
+EntryPointer Search::offer(Corpus& corpus, const Node& input, std::uint32_t size, Novelty& novelty) {
+  novelty = corpus.judge(observation_.features(), size, points_.slots().size());
+  if (novelty == Novelty::none || !fits_corpus(input)) return nullptr;
+  const EntryPointer entry = corpus.add(make_entry(input), observation_.features(), size);
+  if (aimed_) entry->aim = aim_of_execution();
+  for (const std::uint32_t feature : entry->features) {
+    const std::uint32_t slot = points_.slots()[feature / levels];
+    if (tier_of(feature) != Tier::reached) continue;
+    if (comparison_slots.holds(slot)) comparisons.stop_measuring(slot);
+    involve(Technique::equality, comparison_slots.holds(slot) || literal_slots.holds(slot));
+    involve(Technique::keyframes, signal_slots.holds(slot));
+  }
+  if (on_entry) on_entry(corpus, entry, novelty);
+  return entry;
+}
+
+EntryPointer Search::make_entry(const Node& input) const {
+  auto entry = std::make_shared<Entry>();
+  entry->tree = Tree(input);
+  entry->work = last_work_;
+  pin_shapes(input, shape_);
+  return entry;
+}
+
+std::uint32_t Search::aim_of_execution() {
+  while (aims_.size() < points_.slots().size())
+    aims_.push_back(executor_.aim_of(points_.slots()[aims_.size()]));
+  std::uint32_t aim = 0;
+  for (const std::uint32_t feature : observation_.features()) {
+    if (tier_of(feature) == Tier::reached) aim += aims_[feature / levels];
+  }
+  return aim;
+}
+
+void Search::try_fresh(int count) {
+  for (; count > 0 && !paused(); --count) {
+    const ScratchScope scratch;
+    Node input = fresh_input();
+    run(input);
+  }
+}
+
+void Search::prepare_parent(Entry& entry) {
+  if (!entry.substitutions && guided_ && uses(Technique::operands) && !paused()) log_operands(entry);
+}
+
+std::optional<Node> Search::substituted(Entry& entry, std::uint64_t chances) {
+  if (!entry.substitutions || !random_.one_in(chances)) return std::nullopt;
+  const MutationContext context = context_for(*entry.tree);
+  Substitutions& substitutions = *entry.substitutions;
+  const bool stacks = uses(Technique::stacking) && !substitutions.has_untried() && random_.one_in(8);
+  const std::optional<Node> input = custom_mutation.mutate != nullptr
+                                        ? custom_mutant(context, mutator_, &substitutions)
+                                    : stacks ? substitutions.several(context)
+                                             : substitutions.next(context);
+  involve(Technique::operands, input.has_value());
+  return input;
+}
+
+void Search::try_mutants(const Foothold& parent, int count) {
+  Entry& entry = *parent.entry;
+  // A goal's input is soon replaced, and a substitution ignores its position. So it gets those late and
+  // seldom.
+  if (!parent.is_for_goal || entry.mutants >= mutants_before_operands) prepare_parent(entry);
+  for (; count > 0 && !paused(); --count, ++entry.mutants) {
+    const ScratchScope scratch;
+    const bool eager = !parent.is_for_goal && entry.substitutions && entry.substitutions->has_untried();
+    std::optional<Node> input = substituted(entry, eager ? 2 : 8);
+    if (!input) input = mutant_of(*entry.tree, parent.position);
+    run(*input);
+  }
+}
+
+int Search::try_mended_mutants(Entry& parent, int count) {
+  if (custom_mutation.mutate != nullptr) return 0;  // Every input must be of its making.
+  prepare_parent(parent);
+  const Override<std::uint8_t> guarding(watching_, Comparisons::guards);
+  comparisons.mark_guards(parent.guards, true);
+  int mended = 0;
+  for (; count > 0 && !paused(); --count, ++parent.mutants) {
+    const ScratchScope scratch;
+    std::optional<Node> input = substituted(parent, 3);
+    if (!input) input = mutant_of(*parent.tree);
+    run(*input);
+    for (int repairs = 0; repairs < max_repairs && comparisons.broken_guard() != nullptr && !paused();
+         ++repairs) {
+      input = equalise(*comparisons.broken_guard(), context_for(*input));
+      if (!input) break;
+      const std::size_t features_before = observation_.features().size();
+      run(*input);
+      // A guard that is one by chance blocks nothing.
+      const bool got_further = observation_.features().size() * 8 > features_before * 9;
+      mended += comparisons.broken_guard() == nullptr && got_further ? 1 : 0;
+    }
+  }
+  comparisons.mark_guards(parent.guards, false);
+  return mended;
+}
+
+// One extra execution, so that no other has to log.
+void Search::log_operands(Entry& entry) {
+  const ScratchScope scratch;
+  Node input = *entry.tree;
+  const Override<std::uint8_t> logging(watching_, Comparisons::operands);
+  run(input, false);
+  const auto was_equal = [&](std::uint32_t slot) {
+    const std::optional<std::uint32_t> point = points_.find(slot);
+    return point && corpus_.times_hit(*point * levels) > 0;
+  };
+  entry.substitutions.emplace(was_equal, dictionary_, random_);
+  // If one of them is fatal, each new worker would try the same ones and die at the same place.
+  if (expects_failures_) entry.substitutions->shuffle(random_);
+
+  std::vector<std::uint32_t> failed;
+  for (const NumberPair& pair : comparisons.numbers()) failed.push_back(pair.slot);
+  std::ranges::sort(failed);
+  for (const std::uint32_t feature : observation_.features()) {
+    const std::uint32_t slot = points_.slots()[feature / levels];
+    if (tier_of(feature) != Tier::reached || !comparison_slots.holds(slot) ||
+        entry.guards.size() == max_guards)
+      continue;
+    if (!std::ranges::binary_search(failed, slot)) entry.guards.push_back(slot);
+  }
+}
+
+void Search::settle(bool found) {
+  mutator_.settle(found);
+  for (; involved_ != 0; involved_ &= involved_ - 1) {
+    Payoff& payoff = payoffs_[static_cast<std::size_t>(std::countr_zero(involved_))];
+    ++payoff.uses;
+    payoff.finds += found ? 1 : 0;
+  }
+}
+
+}  // namespace coppice::detail

@@ -1,0 +1,146 @@
+// The search loop's moves: run a fresh input, or mutants of an entry, and keep what adds something.
+// A Strategy decides which move comes next. Nothing here reads a clock, so a seed decides everything.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "mutate/mutator.hpp"
+#include "search/corpus.hpp"
+#include "search/goals.hpp"
+#include "search/techniques.hpp"
+
+namespace coppice::detail {
+
+enum class Verdict : std::uint8_t { passed, discarded, failed };
+
+// The search's view of the property and of the world outside.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // Runs the body, leaving its coverage in `hits`. `input` becomes the tree as it was built.
+  // Only a new input counts as an execution.
+  virtual Verdict execute(Node& input, bool is_new) = 0;
+  virtual bool wants_pause() = 0;
+
+  // How much running this slot matters to a search that is aimed at a change. Asked once for each.
+  virtual std::uint32_t aim_of(std::uint32_t slot) = 0;
+};
+
+struct SearchOptions {
+  std::uint64_t seed = 0;
+  std::vector<std::string> without;
+  std::vector<std::string> dictionary;
+  bool compiler_coverage = true;
+  bool guided = true;  // Whether there is any coverage source.
+  bool aimed = false;
+  bool expects_failures = false;
+};
+
+struct Trial {
+  Verdict verdict = Verdict::passed;
+  Novelty novelty = Novelty::none;
+  EntryPointer entry;  // If the corpus took it.
+};
+
+// Whether an input is small and shallow enough to be a parent.
+bool fits_corpus(const Node& input);
+
+class Search {
+ public:
+  Search(const Shape& shape, Executor& executor, const SearchOptions& options);
+
+  // Moves do nothing while the search is paused: after a failure, or when the executor asks.
+  bool paused() { return failure_.has_value() || executor_.wants_pause(); }
+  std::optional<Tree> take_failure() { return std::exchange(failure_, std::nullopt); }
+
+  // Runs an input that is not new, and keeps it if it adds something.
+  void load(const std::string& encoded, bool is_example);
+
+  Node fresh_input();
+  Node mutant_of(const Node& parent, std::optional<StreamPosition> after = std::nullopt);
+  Trial run(Node& input, bool is_new = true);
+
+  void try_fresh(int count);
+  void try_mutants(const Foothold& parent, int count);
+
+  // Mutants too, but one that fails a guard of its parent's is mended and run again.
+  // Returns how many were mended.
+  int try_mended_mutants(Entry& parent, int count);
+
+  // While a side corpus is set, inputs are judged by it too, and it supplies the donors.
+  void set_side_corpus(Corpus* side) { side_ = side; }
+  void observe_counts(bool observes) { observation_.observe_counts(observes && uses(Technique::counts)); }
+  void measure_closeness(bool measures) {
+    watching_ = measures ? Comparisons::closeness : Comparisons::nothing_more;
+  }
+
+  // Told of each entry that a corpus takes.
+  std::function<void(const Corpus&, const EntryPointer&, Novelty)> on_entry;
+  bool has_finds() const { return !finds_.empty(); }
+  std::vector<EntryPointer> worth_keeping() const;  // The corpus, and what got furthest towards each goal.
+  std::vector<EntryPointer> take_finds() { return std::exchange(finds_, {}); }
+
+  const Shape& shape() const { return shape_; }
+  Random& random() { return random_; }
+  bool uses(Technique technique) const { return techniques_.has(technique); }
+  const Corpus& corpus() const { return corpus_; }
+  Corpus new_corpus() const;
+  Goals& goals() { return goals_; }
+  const Points& points() const { return points_; }
+  const Observation& observation() const { return observation_; }
+
+  // A stand-in for time that is the same in every run.
+  std::uint64_t work() const { return work_; }
+  std::uint64_t executions() const { return executions_; }
+  std::uint64_t breakthroughs() const { return breakthroughs_; }  // New points, and steps towards a goal.
+
+  Payoff& payoff(Technique technique) { return payoffs_[static_cast<std::size_t>(technique)]; }
+  const Mutator& mutator() const { return mutator_; }
+
+ private:
+  MutationContext context_for(const Node& parent);
+  EntryPointer make_entry(const Node& input) const;
+  EntryPointer offer(Corpus& corpus, const Node& input, std::uint32_t size, Novelty& novelty);
+  std::uint32_t aim_of_execution();
+  void prepare_parent(Entry& entry);
+  std::optional<Node> substituted(Entry& entry, std::uint64_t chances);
+  void log_operands(Entry& entry);
+  void involve(Technique technique, bool involved) {
+    involved_ |= (involved ? 1U : 0U) << static_cast<unsigned>(technique);
+  }
+  void settle(bool found);  // Credits the techniques that had a part in the last input.
+
+  const Shape& shape_;
+  Executor& executor_;
+  Techniques techniques_;
+  Habits habits_;
+  bool guided_;
+  bool aimed_;
+  bool expects_failures_;
+  Random random_;
+  Dictionary dictionary_;
+  Mutator mutator_;
+  Points points_;
+  Observation observation_;
+  Corpus corpus_;
+  Corpus* side_ = nullptr;
+  Goals goals_;
+
+  std::uint8_t watching_ = Comparisons::nothing_more;
+  std::uint32_t involved_ = 0;
+  std::optional<Tree> failure_;
+  std::vector<EntryPointer> finds_;
+  std::vector<std::uint32_t> aims_;  // By point.
+  std::uint64_t work_ = 0;
+  std::uint64_t last_work_ = 0;
+  std::uint64_t executions_ = 0;
+  std::uint64_t breakthroughs_ = 0;
+  std::array<Payoff, technique_spellings.size()> payoffs_{};
+};
+
+}  // namespace coppice::detail

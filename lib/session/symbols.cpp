@@ -1,0 +1,78 @@
+// Names functions from a module's symbol table, for a test binary that runs alone and so has no libdw.
+#include <cxxabi.h>
+#include <fcntl.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "session/failure.hpp"
+
+namespace coppice::detail {
+namespace {
+
+constexpr std::size_t max_symbol_bytes = 4096;
+constexpr std::size_t max_table_bytes = 1 << 28;
+
+// What the file lacks comes out as zeros.
+template <class T>
+std::vector<T> read_table(int file, std::uint64_t offset, std::size_t count) {
+  std::vector<T> table(std::min(count, max_table_bytes / sizeof(T)));
+  if (pread(file, table.data(), table.size() * sizeof(T), static_cast<off_t>(offset)) < 0)
+    table.assign(table.size(), {});
+  return table;
+}
+
+// Of several names for one function, a sanitizer's own is preferred to the one that it stands in for.
+std::string symbol_holding(int file, std::uint64_t address) {
+  const ElfW(Ehdr) header = read_table<ElfW(Ehdr)>(file, 0, 1)[0];
+  const std::vector<ElfW(Shdr)> sections = read_table<ElfW(Shdr)>(file, header.e_shoff, header.e_shnum);
+  std::string name;
+  for (const ElfW(Shdr) & section : sections) {
+    if ((section.sh_type != SHT_SYMTAB && section.sh_type != SHT_DYNSYM) ||
+        section.sh_link >= sections.size())
+      continue;
+    for (const ElfW(Sym) & symbol :
+         read_table<ElfW(Sym)>(file, section.sh_offset, section.sh_size / sizeof(ElfW(Sym)))) {
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || address - symbol.st_value >= symbol.st_size) continue;
+      std::vector<char> text =
+          read_table<char>(file, sections[section.sh_link].sh_offset + symbol.st_name, max_symbol_bytes);
+      text.back() = '\0';
+      if (!name.starts_with("__")) name = text.data();
+    }
+  }
+  return name;
+}
+
+// A template's demangled name opens with its return type, so the namespace is read from the mangled one.
+std::string_view runtime_namespace_of(std::string_view symbol) {
+  if (!symbol.starts_with("_Z")) return {};
+  symbol.remove_prefix(std::min(symbol.find_first_not_of("ZNKRO", 2), symbol.size()));
+  if (symbol.starts_with("7coppice")) return "coppice::";
+  return symbol.starts_with('S') || symbol.starts_with("9__gnu_cxx") ? "std::" : "";
+}
+
+std::string readable_name(const std::string& symbol) {
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr,
+      &std::free);
+  std::string name = demangled != nullptr ? demangled.get() : symbol;
+  std::size_t parameters = name.find('(');
+  while (parameters != std::string::npos && name.compare(parameters, 10, "(anonymous") == 0)
+    parameters = name.find('(', parameters + 1);
+  name.resize(std::min(parameters, name.size()));
+  const std::string_view runtime = runtime_namespace_of(symbol);
+  return name.starts_with(runtime) ? name : std::string(runtime) + name;
+}
+
+}  // namespace
+
+std::vector<Frame> Symbols::resolve(const std::string& module, std::uint64_t address) {
+  const int file = open(module.c_str(), O_RDONLY | O_CLOEXEC);
+  const std::string symbol = symbol_holding(file, address);
+  if (file >= 0) close(file);
+  return {{symbol.empty() ? "a function" : readable_name(symbol), module}};
+}
+
+}  // namespace coppice::detail

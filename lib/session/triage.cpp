@@ -1,0 +1,235 @@
+#include "session/triage.hpp"
+
+#include "base/error.hpp"
+#include "base/failure_id.hpp"
+#include "base/text.hpp"
+#include "shrink/shrinker.hpp"
+#include "tree/encoding.hpp"
+#include "tree/shape_table.hpp"
+
+namespace coppice::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int reruns_of_a_doubt = 10;
+
+// A slow failure is confirmed fewer times than a quick one.
+constexpr int least_confirmations = 3;
+constexpr Seconds confirming_time = 100ms;
+
+bool is_hang(const Failure& failure) { return failure.kind == "timeout"; }
+
+bool is_same(const std::optional<Failure>& other, const Failure& failure) {
+  if (!other) return false;
+  // Only a search that goes on past failures traces its throws, so a rerun may know the place too.
+  return other->identity == failure.identity ||
+         (failure.kind == "exception" && other->identity.starts_with(failure.identity + " at "));
+}
+
+// What `original` knows of the bug's history, with what `fresh` saw of its run.
+Failure refreshed(const Failure& original, Failure fresh) {
+  fresh.input = original.input;
+  fresh.tree = original.tree;
+  fresh.hash = original.hash;
+  fresh.unshrunk_input = original.unshrunk_input;
+  fresh.unshrunk_hash = original.unshrunk_hash;
+  fresh.notices = original.notices;
+  fresh.found_after_executions = original.found_after_executions;
+  fresh.found_after = original.found_after;
+  fresh.shrink_executions = original.shrink_executions;
+  return fresh;
+}
+
+Failure with_notice(Failure failure, std::string notice) {
+  failure.notices.push_back(std::move(notice));
+  return failure;
+}
+
+}  // namespace
+
+bool can_build_up(const Failure& failure) { return failure.kind == "memory" || failure.kind == "leak"; }
+
+void Triage::set_input(Failure& failure, Json input) const {
+  failure.input = std::move(input);
+  failure.hash = failure_hash(context_.binary.target(), context_.property.name, failure.input);
+  if (!failure.unshrunk_hash.empty()) return;
+  failure.unshrunk_input = failure.input;
+  failure.unshrunk_hash = failure.hash;
+}
+
+// A hang is shrunk against a short timeout, and the result is confirmed against the real one.
+Seconds Triage::trial_timeout(const Failure& failure) const {
+  const Seconds timeout = context_.options.input_timeout;
+  return std::min(timeout, is_hang(failure) ? std::max<Seconds>(timeout / 100, 50ms)
+                                            : std::max<Seconds>(timeout / 4, 1s));
+}
+
+bool Triage::leak_together(std::span<const std::string> trees, const Failure& leak) {
+  prober_.retire();
+  const Seconds timeout = context_.options.input_timeout;
+  for (const std::string& tree : trees.first(trees.size() - 1))
+    prober_.run_tree(tree, Prober::Detail::verdict_without_leaks, timeout);
+  return is_same(prober_.run_tree(trees.back(), Prober::Detail::verdict, timeout).replay.failure, leak);
+}
+
+std::optional<Failure> Triage::describe(Failure seen, std::span<const std::string> suspects) {
+  prober_.seek(seen.identity);
+  while (suspects.size() > 1 && !interrupted()) {
+    const std::size_t half = suspects.size() / 2;
+    suspects = leak_together(suspects.first(half), seen) ? suspects.first(half) : suspects.subspan(half);
+  }
+  if (suspects.empty()) return std::nullopt;
+  seen.tree = suspects[0];
+
+  prober_.retire();
+  sweep_shapes();
+  const Seconds timeout = is_hang(seen) ? trial_timeout(seen) : context_.options.input_timeout;
+  ProbeResult again = prober_.run_tree(seen.tree, Prober::Detail::everything, timeout);
+  prober_.retire();
+  std::optional<Failure>& fresh = again.replay.failure;
+  if (!fresh && can_build_up(seen)) return std::nullopt;
+  if (!again.input) {
+    throw Error(concat("a generator fails, so its input cannot be shown: ", describe_cause(seen),
+                       describe_evidence(seen)));
+  }
+  set_input(seen, *again.input);
+  if (!fresh) return seen;
+  // What the input does alone is the bug. The search's worker saw it through the state of earlier executions.
+  seen.notices.clear();
+  if (is_same(fresh, seen)) {
+    fresh->message = seen.message;
+  } else {
+    seen.notices.push_back(concat("During the search it failed in another way: ", describe_cause(seen)));
+  }
+  return refreshed(seen, std::move(*fresh));
+}
+
+Failure Triage::finish(Failure failure) {
+  if (context_.options.shrink_limit == 0s || failure.tree.empty() || failure.kind == "flaky") return failure;
+  prober_.seek(failure.identity);
+  Trials trials{trial_timeout(failure), false};
+  for (const bool is_second_try : {false, true}) {
+    std::optional<Failure> smaller = shrunk(failure, trials);
+    if (interrupted())
+      return smaller ? *smaller : with_notice(failure, "It is not shrunk, because of the interrupt.");
+    if (!smaller) return judge_by_reruns(failure, 1);
+    const Clock::time_point start = Clock::now();
+    if (std::optional<Failure> result = confirmed(*smaller)) return *result;
+    const Seconds confirming = Clock::now() - start;
+    if (!rerun(*smaller) && tree_fails_alone(*smaller)) {
+      return with_notice(
+          *smaller,
+          "The generated input fails every time, but the value that is shown and stored does not "
+          "fail in that way, so it lacks something. Check that each COPPICE_DERIVE names every "
+          "member of its type.");
+    }
+    if (!is_second_try) failure = judge_by_reruns(failure);
+    if (failure.kind == "flaky") return failure;
+    // The shrinker was misled, by state that its candidates left behind or by one that was merely slow.
+    trials = {std::min(std::max(trials.timeout, 4 * confirming), context_.options.input_timeout), true};
+  }
+  return with_notice(failure, "It is not shrunk: the smaller input did not fail again in a fresh process.");
+}
+
+std::optional<Failure> Triage::shrunk(const Failure& failure, Trials trials) {
+  prober_.retire();
+  const Seconds first_timeout = is_hang(failure) ? trials.timeout : context_.options.input_timeout;
+  const auto run_original = [&] {
+    return prober_.run_tree(failure.tree, Prober::Detail::verdict, first_timeout);
+  };
+  const ProbeResult first = run_original();
+  if (!is_same(first.replay.failure, failure)) return std::nullopt;
+  Failure smaller = refreshed(failure, *first.replay.failure);
+  // Some bugs strike only once in a process.
+  if (!prober_.is_fresh() && !is_same(run_original().replay.failure, smaller)) trials.isolated = true;
+
+  const Shape& shape = *context_.shape;
+  const Clock::time_point start = Clock::now();
+  Clock::time_point last_told = start;
+  std::uint64_t executions = 0;
+  std::uint64_t nodes = first.built->weight;
+  const Oracle oracle = [&](const Node& candidate) -> Attempt {
+    const Clock::time_point now = Clock::now();
+    if (now - start > context_.options.shrink_limit || interrupted()) return {Attempt::Verdict::stop, {}};
+    if (now - last_told > 200ms) {
+      last_told = now;
+      context_.observer.shrinking(executions, nodes);
+    }
+    ++executions;
+    if (trials.isolated) prober_.retire();
+    ProbeResult result =
+        prober_.run_tree(encode_tree(candidate, shape), Prober::Detail::verdict, trials.timeout);
+    if (is_same(result.replay.failure, smaller)) {
+      smaller = refreshed(smaller, std::move(*result.replay.failure));
+      return {Attempt::Verdict::same_failure, std::move(result.built)};
+    }
+    return {result.replay.verdict == Replay::Verdict::discarded ? Attempt::Verdict::discarded
+                                                                : Attempt::Verdict::no_use,
+            {}};
+  };
+  const Shrunk best = shrink(first.built, shape, oracle, [&](const Node& tree) { nodes = tree.weight; });
+
+  smaller.tree = encode_tree(*best.tree, shape);
+  smaller.shrink_executions = best.executions;
+  if (best.cut_short || interrupted()) {
+    smaller.notices.push_back(concat("Shrinking was cut short after ", format_duration(Clock::now() - start),
+                                     ", so a smaller input may fail too."));
+  }
+  if (trials.isolated) prober_.retire();
+  const ProbeResult described = prober_.run_tree(smaller.tree, Prober::Detail::input_only, trials.timeout);
+  if (!described.input) return std::nullopt;
+  set_input(smaller, *described.input);
+  return smaller;
+}
+
+std::optional<Failure> Triage::confirmed(const Failure& failure) {
+  std::optional<Failure> latest = failure;
+  const Clock::time_point start = Clock::now();
+  for (int made = 0; made < (is_hang(failure) ? 1 : reruns_of_a_doubt); ++made) {
+    if (made >= least_confirmations && Clock::now() - start > confirming_time) break;
+    std::optional<Failure> again = rerun(failure);
+    if (interrupted()) break;
+    if (!again) return std::nullopt;
+    latest = std::move(again);
+  }
+  return latest;
+}
+
+// It runs the stored value, not the tree, since the value is what must fail from now on.
+std::optional<Failure> Triage::rerun(const Failure& failure) {
+  prober_.retire();
+  const ProbeResult result = prober_.run_value(failure.input, Excluded::run, failure.tree);
+  if (!is_same(result.replay.failure, failure)) return std::nullopt;
+  return refreshed(failure, *result.replay.failure);
+}
+
+bool Triage::tree_fails_alone(const Failure& failure) {
+  for (int made = 0; made < (is_hang(failure) ? 1 : 2 * reruns_of_a_doubt); ++made) {
+    prober_.retire();
+    const ProbeResult result =
+        prober_.run_tree(failure.tree, Prober::Detail::verdict, context_.options.input_timeout);
+    if (!is_same(result.replay.failure, failure)) return false;
+  }
+  return true;
+}
+
+Failure Triage::judge_by_reruns(Failure failure, int passed) {
+  prober_.seek(failure.identity);
+  int failed = 0;
+  while (failed + passed < reruns_of_a_doubt && !(is_hang(failure) && failed > 0)) {
+    const bool repeats = rerun(failure).has_value();
+    if (interrupted()) break;
+    ++(repeats ? failed : passed);
+  }
+  if (passed == 0) return failure;
+  failure.notices.push_back(concat(
+      "It is flaky: first seen as ", failure.kind, ", it then failed in ", failed, " of ",
+      plural(static_cast<unsigned>(failed + passed), "rerun"),
+      " in fresh processes. Look for threads, clocks, or state kept between executions",
+      failure.kind == "crash" ? "; SANITIZERS address finds an earlier input that damages the heap." : "."));
+  failure.kind = "flaky";
+  return failure;
+}
+
+}  // namespace coppice::detail

@@ -1,0 +1,57 @@
+// Makes a source from the table of kinds, and lets the search see what prebuilt libraries compare.
+#include "worker/coverage_sources.hpp"
+
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "coverage/imports.hpp"
+#include "coverage/source_kinds.hpp"
+
+#define COPPICE_WRAPPED_FUNCTIONS(EACH) \
+  EACH(memcmp)                          \
+  EACH(bcmp) EACH(strcmp) EACH(strncmp) EACH(strcasecmp) EACH(strncasecmp) EACH(strstr) EACH(memmem)
+
+// Only their addresses are needed. The labels keep these apart from the definitions' true types.
+#define COPPICE_DECLARE_WRAPPER(name) extern const char coppice_wrapper_of_##name[] asm("__wrap_" #name);
+COPPICE_WRAPPED_FUNCTIONS(COPPICE_DECLARE_WRAPPER)
+
+namespace coppice::detail {
+namespace {
+
+// The linker has done this for the executable.
+void redirect_comparisons(std::span<const WatchedModule> modules) {
+#define COPPICE_REDIRECT(name) {#name, coppice_wrapper_of_##name},
+  const ImportRedirect redirects[] = {COPPICE_WRAPPED_FUNCTIONS(COPPICE_REDIRECT)};
+  const std::vector<LoadedModule> loaded = loaded_modules();
+  for (const WatchedModule& watched : modules) {
+    if (const LoadedModule* library = module_named(std::span(loaded).subspan(1), watched.path))
+      redirect_imports(*library, redirects);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<CoverageSource> make_coverage_source(const Json& request) {
+  if (request.is_null()) return nullptr;
+  std::vector<WatchedModule> modules;
+  for (const Json& json : request.at("modules").items()) modules.push_back(WatchedModule::from_json(json));
+  redirect_comparisons(modules);
+  const std::string& name = request.at("kind").text();
+  for (const SourceKind& kind : source_kinds()) {
+    if (name == kind.name) return kind.make(modules);
+  }
+  throw Error(concat("this test binary has no ", name, " coverage; rebuild it with this release of Coppice"));
+}
+
+Json coverage_support() {
+  if (std::getenv(coverage_question) == nullptr) return {};
+  const std::vector<LoadedModule> loaded = loaded_modules();
+  Json libraries = Json::array();
+  for (const LoadedModule& module : std::span(loaded).subspan(1)) libraries.push(module.path);
+  Json unavailable = Json::object();
+  for (const SourceKind& kind : source_kinds()) unavailable.set(kind.name, kind.unavailable());
+  return Json::object({{"libraries", libraries}, {"unavailable", unavailable}});
+}
+
+}  // namespace coppice::detail
