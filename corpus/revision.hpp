@@ -1,0 +1,26 @@
+// The two keys of everything stored: which property, and which state of the code.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace coppice::detail {
+
+struct PropertyKey {
+  std::string target;
+  std::string property;
+
+  bool operator==(const PropertyKey&) const = default;
+};
+
+struct Revision {
+  std::string commit;   // The full hash. Empty without git, and before the first commit.
+  std::string changes;  // A hash of the uncommitted changes. Empty when there are none.
+  std::string branch;   // Empty when unknown. Only a hint, for where the ancestry is cut or rewritten.
+
+  bool operator==(const Revision&) const = default;
+};
+
+using Timestamp = std::int64_t;  // Microseconds since 1970.
+
+}  // namespace coppice::detail

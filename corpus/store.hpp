@@ -1,0 +1,68 @@
+// The database of failures, runs, corpus entries and traces. Any number of processes may share the file;
+// one Store serves one thread.
+//
+// Every operation, here and on the tables, throws Error when the file is corrupt, newer, read-only or on a
+// full disk, and then leaves it as it was.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "corpus/entries.hpp"
+#include "corpus/failures.hpp"
+#include "corpus/runs.hpp"
+#include "corpus/traces.hpp"
+
+namespace coppice::detail {
+
+struct StoreCounts {
+  std::size_t failures = 0;
+  std::size_t entries = 0;
+  std::size_t traces = 0;
+  std::size_t runs = 0;
+
+  bool operator==(const StoreCounts&) const = default;
+};
+
+class Store {
+ public:
+  // Creates the file and its folders on first use. A read-only file opens, and only writing to it throws.
+  explicit Store(const std::string& path, CorpusLimits limits = {});
+  static Store in_memory();  // For `--db none`: it works alike and keeps nothing.
+
+  Store(Store&&) noexcept;
+  Store& operator=(Store&&) noexcept;
+  ~Store();
+
+  const std::string& path() const;
+  bool is_read_only() const;
+
+  FailureTable failures() const { return FailureTable(*database_); }
+  RunTable runs() const { return RunTable(*database_); }
+  EntryTable entries() const { return {*database_, limits_}; }
+  TraceTable traces() const { return TraceTable(*database_); }
+
+  std::vector<PropertyKey> properties() const;  // All of which anything is stored, sorted.
+  StoreCounts counts() const;
+
+  // Writes one consistent file, atomically. It replaces an earlier export, but no other kind of file.
+  void export_to(const std::string& path) const;
+
+  // Adds all of another database, or nothing. The order of merges does not matter, nor does a repeat.
+  void merge(const std::string& path);
+
+  // Minimises every property's corpus and gives the space back. Returns how many entries went.
+  std::size_t collect_garbage();
+
+ private:
+  explicit Store(std::unique_ptr<Database> database);
+  void verify() const;
+
+  std::unique_ptr<Database> database_;
+  CorpusLimits limits_;
+};
+
+}  // namespace coppice::detail

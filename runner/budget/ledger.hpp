@@ -1,0 +1,59 @@
+// Shares a total budget among the properties of a run. It reads no clock: times count from the run's start.
+//
+// Each property claims its share as late as it can, out of what is then left. So time that one leaves, or
+// overruns, falls on the rest.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "base/units.hpp"
+
+namespace coppice::detail {
+
+// However little is left of a total budget, a search gets this.
+constexpr Seconds least_search_time{0.01};
+
+struct Demand {
+  std::string name;   // Unique in the run.
+  Seconds need{};     // What it would search for without a total.
+  double weight = 1;  // More for a property that reaches changed code.
+  Seconds replay{};   // What its replay took last time.
+};
+
+class Ledger {
+ public:
+  Ledger(Seconds total, const std::vector<Demand>& demands);
+
+  // The most that `demand` may search for, when `running` properties are under way, itself included. It may
+  // be more than it needs, if the rest are provided for. A name that was not expected joins the others.
+  Seconds claim(const Demand& demand, Seconds now, std::size_t running);
+
+  // `overhead` is what it took besides replaying and searching.
+  void finish(const std::string& name, Seconds now, Seconds overhead);
+  std::optional<Seconds> last_finish() const { return last_finish_; }
+  bool is_finished() const;
+
+  Json to_json() const;
+  static Ledger from_json(const Json& json);  // Throws Error.
+
+ private:
+  struct Account {
+    Demand demand;
+    std::optional<Seconds> busy_until{};  // From its claim to its end.
+    std::optional<Seconds> overhead{};    // From its end on.
+  };
+
+  Account& account_of(const std::string& name);
+  Seconds usual_overhead() const;
+
+  Seconds total_;
+  std::size_t jobs_ = 1;  // The most that were seen running at once.
+  std::optional<Seconds> last_finish_;
+  std::vector<Account> accounts_;
+};
+
+}  // namespace coppice::detail

@@ -1,0 +1,175 @@
+// A fresh search, which sees no stored input, prices the traces. Then the warm search goes on from all that
+// is known.
+#include "runner/budget/search_phases.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "runner/aim/aim.hpp"
+#include "runner/budget/formula.hpp"
+#include "runner/budget/ledger.hpp"
+#include "runner/budget/pricing.hpp"
+#include "runner/budget/search_totals.hpp"
+#include "runner/harness/harness_inputs.hpp"
+#include "tree/random.hpp"
+
+namespace coppice::detail {
+namespace {
+
+using Limit = std::optional<Seconds>;  // Absent for none.
+
+Limit lesser(Limit a, Limit b) { return a && (!b || *a <= *b) ? a : b; }
+
+class SearchPhases : RunContext {
+ public:
+  explicit SearchPhases(const RunContext& context) : RunContext(context), budget_(options.budget) {}
+
+  void search(const std::vector<PassingInput>& replayed) {
+    run.budget = lesser(budget_.is_auto() ? budget_.floor : budget_.fixed, budget_.total);
+    if (const std::string reason = reason_not_to_search(); !reason.empty()) return recorder.note(reason);
+    claim_share();
+
+    SearchPlan warm = warm_plan(replayed);
+    std::optional<Price> price;
+    if (const std::optional<SearchPlan> fresh = fresh_plan(warm)) {
+      run.search = recorder.search(session, *fresh);
+      take_progress(run.search, true);
+      if (budget_.is_auto()) run.budget = fresh->budget;
+      if (interrupted() || (!run.search.failures.empty() && !options.session.keep_going)) return;
+      price = price_traces(*this, run.search, budget_.is_auto() && fresh->budget == budget_.cap / 2);
+      add_fresh_finds(warm);
+    }
+    if (budget_.runs) warm.runs = *budget_.runs - std::min(*budget_.runs, run.search.executions);
+    if (warm.runs == 0U || fixed_time_left() == Seconds::zero()) return;
+
+    aim_at_changes(*this, warm);
+    warm.budget = budget_.is_auto() ? decide_auto(price) : lesser(fixed_time_left(), share_left());
+    if (warm.budget == Seconds::zero()) return;
+    SearchResult result = recorder.search(session, warm);
+    report_changes(*this, warm, result);
+    take_progress(result, false);
+    run.search = add_phases(run.search, std::move(result));
+  }
+
+ private:
+  // Empty when there will be a search.
+  std::string reason_not_to_search() const {
+    const Limit most = lesser(budget_.is_auto() ? budget_.cap : budget_.fixed, budget_.total);
+    if (most == Seconds::zero() || budget_.runs == 0U) {
+      return run.replayed == 0 ? "The budget is 0 and there is nothing to replay, so nothing was tested."
+                               : "The budget is 0, so there was no search.";
+    }
+    if (fixed_time_left() != Seconds::zero()) return {};
+    return concat("Replaying took ", format_duration(run.replay_time), " of a budget of ",
+                  format_duration(*budget_.fixed), ", so no time was left to search.");
+  }
+
+  Limit fixed_time_left() const {
+    if (!budget_.fixed) return std::nullopt;
+    const Seconds spent = (run.replayed > 0 ? run.replay_time : Seconds::zero()) + run.search.elapsed;
+    return std::max(*budget_.fixed - spent, Seconds::zero());
+  }
+
+  void claim_share() {
+    if (!budget_.total) return;
+    const Seconds share =
+        budget_.claim_share ? budget_.claim_share(probe_change_weight(*this)) : *budget_.total - age();
+    share_end_ = age() + share;
+    if (budget_.is_auto()) return;
+    run.budget = lesser(budget_.fixed, share_left());
+    if (!budget_.fixed || run.budget == budget_.fixed) return;
+    run.budget_reason = concat("Budget ", format_duration(*run.budget), ": its share of the total of ",
+                               format_duration(*budget_.total), '.');
+    recorder.note(run.budget_reason);
+  }
+
+  Seconds age() const { return Clock::now() - run.started_at; }
+
+  Limit share_left() const {
+    if (!share_end_) return std::nullopt;
+    return std::max(*share_end_ - age(), least_search_time);
+  }
+
+  SearchPlan warm_plan(const std::vector<PassingInput>& replayed) {
+    SearchPlan plan;
+    plan.seed = run.seed;
+    for (const PassingInput& input : replayed) {
+      if (!input.tree.empty()) plan.examples.push_back(input.tree);
+    }
+    for (const ReportedTrace& trace : run.traces) plan.traces.push_back(trace.frames);
+    archive.read([&](Store& store) {
+      for (CorpusEntry& entry : store.entries().best(run.key(), CorpusLimits().entries)) {
+        plan.corpus.push_back(std::move(entry.tree));
+      }
+    });
+    add_harness_inputs(*this, plan);
+    return plan;
+  }
+
+  // It gets half of each bound. Outside `auto` it may have all when the warm search would have no head start,
+  // and a fixed time pays for it only then, since no price could change that budget.
+  std::optional<SearchPlan> fresh_plan(const SearchPlan& warm) const {
+    SearchPlan plan;
+    for (const ReportedTrace& trace : run.traces) {
+      if (!trace.provisional) plan.traces.push_back(trace.frames);
+    }
+    const bool has_head_start = !warm.corpus.empty() || !warm.examples.empty() || !warm.dictionary.empty();
+    if (plan.traces.empty() || (has_head_start && budget_.fixed && !budget_.runs)) return std::nullopt;
+    const unsigned parts = budget_.is_auto() || has_head_start ? 2 : 1;
+    plan.seed = run.seed;
+    plan.until_traces_reached = true;
+    plan.budget = lesser(budget_.is_auto() ? budget_.cap : fixed_time_left(), share_left());
+    if (plan.budget) *plan.budget /= parts;
+    if (budget_.runs) plan.runs = *budget_.runs - *budget_.runs / parts * (parts - 1);
+    return plan;
+  }
+
+  void add_fresh_finds(SearchPlan& warm) const {
+    warm.seed = mix(run.seed, 1);
+    for (const CorpusInput& input : run.search.corpus) warm.corpus.push_back(input.tree);
+    for (const TraceProgress& progress : run.search.traces) {
+      if (!progress.closest.empty()) warm.examples.push_back(progress.closest);
+    }
+  }
+
+  void take_progress(const SearchResult& result, bool is_fresh) {
+    for (std::size_t i = 0; i < result.traces.size(); ++i) {
+      const TraceProgress& progress = result.traces[i];
+      ReportedTrace& trace = run.traces[i];
+      trace.advance(progress.reached_after ? trace.frames.size() : progress.frames_reached, progress.closest);
+      if (!is_fresh) continue;
+      trace.progress.reached_after = progress.reached_after;
+      trace.progress.reached_after_executions = progress.reached_after_executions;
+    }
+  }
+
+  // Returns the time for the warm search, and says why.
+  Seconds decide_auto(const std::optional<Price>& price) {
+    const Seconds cost = price ? price->seconds : Seconds::zero();
+    const Seconds wanted = warm_budget(budget_, cost, run.search.elapsed);
+    const Seconds warm = *lesser(wanted, share_left());
+    run.budget = run.search.elapsed + warm;
+
+    std::string rule = "as much";
+    if (wanted > cost || !price) rule = "the floor";
+    if (wanted < std::max(cost, budget_.floor)) rule = "the rest of the cap";
+    if (warm < wanted) rule = "the rest of its share of the total budget";
+    run.budget_reason = concat("Budget ", format_duration(*run.budget),
+                               " (auto): ", price ? price->reason : "there is no trace to price", ", so the ",
+                               price ? "warm " : "", "search gets ", rule, '.',
+                               price && !price->comparison.empty() ? "\n  " + price->comparison : "");
+    recorder.note(run.budget_reason);
+    return warm;
+  }
+
+  const Budget& budget_;
+  Limit share_end_;  // As an age of the run.
+};
+
+}  // namespace
+
+void spend_budget(RunContext& context, const std::vector<PassingInput>& replayed) {
+  SearchPhases(context).search(replayed);
+}
+
+}  // namespace coppice::detail

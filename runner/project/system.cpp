@@ -1,0 +1,118 @@
+// Paths, the environment and other programs.
+#include "runner/project/system.hpp"
+
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace coppice::detail {
+namespace {
+
+std::vector<char*> argument_vector(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+[[noreturn]] void refuse_program(const std::string& program, int error) {
+  throw Error(concat("cannot start ", printable(program), ": ", std::strerror(error),
+                     "; install it, or put it on PATH"));
+}
+
+}  // namespace
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+std::string current_directory() { return std::filesystem::current_path(); }
+
+std::string absolute_path(const std::string& path) {
+  const std::filesystem::path absolute = std::filesystem::current_path() / path;
+  std::error_code unreadable;
+  const std::filesystem::path canonical = std::filesystem::weakly_canonical(absolute, unreadable);
+  return unreadable ? absolute : canonical;
+}
+
+std::string parent_of(const std::string& path) { return std::filesystem::path(path).parent_path(); }
+
+std::string name_of(const std::string& path) { return std::filesystem::path(path).filename(); }
+
+bool path_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool is_within(const std::string& path, const std::string& folder) {
+  return !folder.empty() && (absolute_path(path) + '/').starts_with(absolute_path(folder) + '/');
+}
+
+std::string path_within(const std::string& path, const std::string& folder) {
+  if (!path.starts_with('/') || folder.empty()) return path;
+  const std::string whole = absolute_path(path);
+  const std::string top = absolute_path(folder) + '/';
+  return whole.starts_with(top) ? whole.substr(top.size()) : path;
+}
+
+std::string file_stamp(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return concat(status.st_size, '-', status.st_mtim.tv_sec, '-', status.st_mtim.tv_nsec);
+}
+
+void write_plain_file(const std::string& path, std::string_view bytes) {
+  make_parent_folders(path);
+  std::FILE* file = std::fopen(path.c_str(), "we");
+  const bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  if (file == nullptr || std::fclose(file) != 0 || !written) {
+    throw Error(concat("cannot write ", printable(path), ": ", std::strerror(errno)));
+  }
+}
+
+std::string own_program_name() {
+  std::string own = absolute_path("/proc/self/exe");
+  const std::string folders = environment_variable("PATH").value_or("") + ':';
+  for (std::size_t start = 0, end = 0; start < folders.size(); start = end + 1) {
+    end = folders.find(':', start);
+    const std::string candidate = folders.substr(start, end - start) + "/coppice";
+    if (folders[start] == '/' && access(candidate.c_str(), X_OK) == 0) {
+      return absolute_path(candidate) == own ? "coppice" : own;
+    }
+  }
+  return own;
+}
+
+bool program_succeeds(const std::vector<std::string>& words) {
+  const std::vector<char*> arguments = argument_vector(words);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ);
+  if (error != 0) refuse_program(words[0], error);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) return false;
+  }
+  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+void become_program(const std::vector<std::string>& words, const std::string& directory) {
+  if (!directory.empty()) {
+    make_parent_folders(directory + "/.");
+    std::filesystem::current_path(directory);
+  }
+  const std::vector<char*> arguments = argument_vector(words);
+  execvp(arguments[0], arguments.data());
+  refuse_program(words[0], errno);
+}
+
+}  // namespace coppice::detail

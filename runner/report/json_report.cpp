@@ -1,0 +1,138 @@
+// The fields are a contract; docs/command-line.md lists them.
+#include "runner/report/json_report.hpp"
+
+#include "base/failure_id.hpp"
+#include "search/names.hpp"
+
+namespace coppice::detail {
+namespace {
+
+template <class Item, class Convert>
+Json array_from(const std::vector<Item>& items, Convert convert) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push(convert(item));
+  return array;
+}
+
+template <class Value>
+Json object_from(const std::map<std::string, Value>& values) {
+  return Json::object({values.begin(), values.end()});
+}
+
+Json seconds_or_null(const std::optional<Seconds>& time) { return time ? Json(time->count()) : Json(); }
+
+Json frame_json(const Frame& frame) {
+  return Json::object({{"function", frame.function}, {"file", frame.file}, {"line", frame.line}});
+}
+
+Json failure_json(const ReportedFailure& failure) {
+  constexpr const char* sources[] = {"search", "example", "database"};
+  return Json::object({{"id", short_id(failure.hash)},
+                       {"kind", failure.kind},
+                       {"input", failure.input},
+                       {"message", failure.message},
+                       {"location", text_or_null(failure.location())},
+                       {"stack", array_from(failure.stack, frame_json)},
+                       {"source", sources[static_cast<std::size_t>(failure.source)]},
+                       {"example", text_or_null(failure.example_path)},
+                       {"origin", text_or_null(failure.origin)},
+                       {"known", failure.known},
+                       {"saved", failure.saved},
+                       {"unshrunk_input", failure.unshrunk_input},
+                       {"found_after_executions", failure.found_after_executions},
+                       {"found_after_seconds", failure.found_after.count()},
+                       {"shrink_executions", failure.shrink_executions}});
+}
+
+Json trace_json(const ReportedTrace& trace) {
+  return Json::object({{"frames", Json::array_of(trace.frames)},
+                       {"reached", trace.reached()},
+                       {"frames_reached", trace.progress.frames_reached},
+                       {"reached_after_executions", trace.progress.reached_after_executions},
+                       {"reached_after_seconds", seconds_or_null(trace.progress.reached_after)},
+                       {"example", text_or_null(trace.example_path)},
+                       {"failure", text_or_null(short_id(trace.failure_hash))},
+                       {"provisional", trace.provisional}});
+}
+
+Json labels_json(const SearchResult& search) {
+  Json labels = Json::object();
+  for (const auto& [name, count] : search.labels) labels.set(name, count.executions);
+  return labels;
+}
+
+Json techniques_json(const SearchResult& search) {
+  std::map<std::string, TechniqueCount> counts = search.techniques;
+  for (const std::string& name : technique_names()) counts.try_emplace(name);
+  Json techniques = Json::object();
+  for (const auto& [name, count] : counts) {
+    techniques.set(name, Json::object({{"uses", count.uses}, {"finds", count.finds}}));
+  }
+  return techniques;
+}
+
+Json messages_json(const PropertyRun& run, Message::Level level) {
+  Json texts = Json::array();
+  for (const Message& message : run.messages) {
+    if (message.level == level) texts.push(message.text);
+  }
+  return texts;
+}
+
+Json property_json(const PropertyRun& run) {
+  const SearchResult& search = run.search;
+  return Json::object({{"name", run.property.name},
+                       {"target", run.target},
+                       {"status", status_name(run.status)},
+                       {"interrupted", run.interrupted},
+                       {"seed", run.seed},
+                       {"coverage", run.coverage_kind},
+                       {"coverage_points", search.coverage},
+                       {"corpus_size", search.corpus_size},
+                       {"budget_seconds", seconds_or_null(run.budget)},
+                       {"budget_reason", text_or_null(run.budget_reason)},
+                       {"replayed", run.replayed},
+                       {"replay_seconds", run.replay_time.count()},
+                       {"executions", search.executions},
+                       {"discarded", search.discarded},
+                       {"search_seconds", search.elapsed.count()},
+                       {"failures", array_from(run.failures, failure_json)},
+                       {"known_failures", array_from(run.known_failures, failure_json)},
+                       {"stale", Json::array_of(run.stale)},
+                       {"traces", array_from(run.traces, trace_json)},
+                       {"labels", labels_json(search)},
+                       {"targets", object_from(search.targets)},
+                       {"keyframes", object_from(search.keyframes)},
+                       {"changes", run.changes},
+                       {"techniques", techniques_json(search)},
+                       {"notes", messages_json(run, Message::Level::note)},
+                       {"warnings", messages_json(run, Message::Level::warning)},
+                       {"errors", messages_json(run, Message::Level::error)}});
+}
+
+}  // namespace
+
+Json json_report(const std::vector<PropertyRun>& runs) {
+  return Json::object({{"properties", array_from(runs, property_json)}});
+}
+
+Json run_details(const PropertyRun& run) {
+  const auto sample = [](const SearchProgress& progress) {
+    return Json::array(
+        {progress.elapsed.count(), progress.executions, progress.coverage, progress.corpus_size});
+  };
+  return Json::object({{"seed", run.seed},
+                       {"coverage", run.coverage_kind},
+                       {"interrupted", run.interrupted},
+                       {"budget_reason", text_or_null(run.budget_reason)},
+                       {"replay_seconds", run.replay_time.count()},
+                       {"discarded", run.search.discarded},
+                       {"changes", run.changes},
+                       {"history", array_from(run.search.history, sample)},
+                       {"labels", labels_json(run.search)},
+                       {"targets", object_from(run.search.targets)},
+                       {"keyframes", object_from(run.search.keyframes)},
+                       {"traces", array_from(run.traces, trace_json)}});
+}
+
+}  // namespace coppice::detail

@@ -1,0 +1,29 @@
+// What the phases of one property's run share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runner/run/archive.hpp"
+#include "runner/run/options.hpp"
+#include "runner/run/recorder.hpp"
+
+namespace coppice::detail {
+
+struct RunContext {
+  const TestBinary& binary;
+  const RunOptions& options;
+  Archive& archive;
+  Session& session;
+  Recorder& recorder;
+  PropertyRun& run;
+};
+
+// An example or a stored failure that was replayed and did not fail.
+struct PassingInput {
+  std::string tree;          // Empty when no generator tree rebuilds it.
+  std::string failure_hash;  // Empty for an example.
+  std::vector<std::string> events;
+};
+
+}  // namespace coppice::detail

@@ -1,0 +1,39 @@
+// Each file is named by the hash of its bytes, so that dumps can share a folder.
+#include "runner/run/raw_corpus.hpp"
+
+#include "base/error.hpp"
+#include "base/failure_id.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "runner/project/system.hpp"
+
+namespace coppice::detail {
+namespace {
+
+std::string raw_bytes_of(const Json& input) {
+  if (input.members().size() == 1) {
+    const Json& value = input.members().front().second;
+    if (value.is_string()) return value.text();
+    if (const Json* hex = value.find("hex"); hex != nullptr && hex->is_string()) {
+      if (const auto bytes = from_hex(hex->text())) return *bytes;
+    }
+  }
+  throw Error(
+      "--dump-corpus needs a property whose one argument is bytes or a string; choose one with --property");
+}
+
+}  // namespace
+
+void require_raw_input(Session& session) {
+  for (const Json& input : session.sample(1, 0)) raw_bytes_of(input);
+}
+
+void dump_corpus(Session& session, const std::vector<CorpusInput>& corpus, const std::string& folder) {
+  make_parent_folders(folder + "/.");
+  for (const CorpusInput& input : corpus) {
+    const std::string bytes = raw_bytes_of(session.input_of(input.tree));
+    write_plain_file(concat(folder, '/', content_hash(bytes)), bytes);
+  }
+}
+
+}  // namespace coppice::detail

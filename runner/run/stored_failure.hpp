@@ -1,0 +1,19 @@
+// Converts between a failure as a session gives it and as the database keeps it.
+#pragma once
+
+#include <string>
+
+#include "corpus/failures.hpp"
+#include "session/session.hpp"
+
+namespace coppice::detail {
+
+FailureRecord to_record(const PropertyKey& key, const Failure& failure);
+Failure from_record(const StoredFailure& stored);  // Without the stack, which is stored as text.
+
+// Anything but a pass or a failure is stale.
+ReplayResult result_of(const Replay& replay);
+
+std::string describe_revision(const Revision& revision);  // "1a2b3c4d5e on main, with uncommitted changes"
+
+}  // namespace coppice::detail
