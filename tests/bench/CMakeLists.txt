@@ -1,0 +1,7 @@
+# Benchmarks of single parts. The projects in subjects/ and workloads/ use an installed Coppice, and
+# scripts/bench builds them.
+foreach(part IN ITEMS coverage mutation shrinking store)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,17 @@
+// A service is a dialogue of several stages. At each, one request in `fan` moves it on.
+#pragma once
+
+struct Service {
+  unsigned depth;
+  unsigned fan;
+  unsigned work;                                      // Rounds of hashing for each request.
+  unsigned key;                                       // Decides which requests are the right ones.
+  bool (*handles)(unsigned stage, unsigned payload);  // False is a bug.
+};
+
+// Comparison operands reveal nothing of what goes into it.
+inline unsigned scramble(unsigned a, unsigned b) {
+  unsigned long long bits = (static_cast<unsigned long long>(a) << 32 | b) * 0x9e3779b97f4a7c15ULL;
+  bits = (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9ULL;
+  return static_cast<unsigned>(bits >> 32);
+}

@@ -1,0 +1,3 @@
+#include "probes.h"
+
+int PROBE() { return IS_TWIN; }

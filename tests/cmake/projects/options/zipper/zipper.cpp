@@ -1,0 +1,3 @@
+#include <zlib.h>
+
+bool has_zlib() { return zlibVersion() != nullptr; }

@@ -1,0 +1,58 @@
+// What sanitizers find, and what they find that no input is to blame for.
+#include "outcome.hpp"
+
+using namespace coppice::test;
+
+BOOST_AUTO_TEST_SUITE(sanitizers)
+
+BOOST_AUTO_TEST_CASE(each_report_is_named_and_shrunk) {
+  const PlantedBug undefined{"overflows_integer", "sanitizer",
+                             "UndefinedBehaviorSanitizer: signed integer overflow"};
+  expect_minimal_on_any_thread(UNDEFINED_PROPS, undefined);
+  for (const PlantedBug& bug : std::vector<PlantedBug>{
+           undefined,
+           {"overflows_heap", "sanitizer", "AddressSanitizer: heap-buffer-overflow, on a write of 4 bytes"},
+           {"leaks", "leak", "LeakSanitizer: leak of 16 byte(s)", false},
+           {"peaks", "memory", "more than 16M (MEMORY_LIMIT)", false, {"--memory-limit", "16M"}}}) {
+    expect_minimal_on_any_thread(ADDRESS_PROPS, bug);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_report_shows_who_allocated_and_who_freed) {
+  const Outcome outcome = run_in(ADDRESS_PROPS, "uses_freed", {"--no-shrink"});
+  outcome.ends_with(
+      1, {"heap-use-after-free, on a read of 4 bytes", "    drop_block at ", "    make_block at "});
+  BOOST_TEST(!contains(outcome.output, "+0x"), outcome.output);
+}
+
+BOOST_AUTO_TEST_CASE(other_deaths_keep_their_kinds) {
+  run_in(ADDRESS_PROPS, "uses_freed_in_silence", {"--no-shrink"}).ends_with(1, {"heap-use-after-free"});
+  run_in(ADDRESS_PROPS, "overflows_stack", {"--no-shrink"}).ends_with(1, {"stack overflow"});
+  run_in(ADDRESS_PROPS, "reserves", {"--no-shrink", "--memory-limit", "64M"})
+      .ends_with(1, {"more than 64M (MEMORY_LIMIT)", "reserves at "});
+}
+
+BOOST_AUTO_TEST_CASE(a_leak_is_found_among_executions_that_fill_a_cache) {
+  const Outcome outcome = run_in(ADDRESS_PROPS, "leaks_behind_cache", {"--runs", "10000", "--no-shrink"});
+  outcome.found({R"(leak {"n":920})"});
+  BOOST_TEST(outcome.failure().at("found_after_executions").as_uint() > 100U);
+}
+
+BOOST_AUTO_TEST_CASE(two_leaks_of_one_input_stay_apart) {
+  run_in(ADDRESS_PROPS, "two_leaks", {"--keep-going", "--runs", "300"})
+      .found({R"(leak {"n":300})", R"(leak {"n":600})"});
+}
+
+BOOST_AUTO_TEST_CASE(no_input_is_blamed_for_what_it_does_not_leak_alone) {
+  for (const char* property : {"fills_cache", "leaks_when_discarded"}) {
+    const Outcome outcome = run_in(ADDRESS_PROPS, property, {"--runs", "200"});
+    BOOST_TEST(!contains(outcome.ends_with(0).output, "blame"), outcome.output);
+  }
+  run_in(ADDRESS_PROPS, "leaks_predecessor", {"--runs", "20"}).ends_with(0, {"no one input to blame"});
+}
+
+BOOST_AUTO_TEST_CASE(freed_blocks_do_not_use_up_the_memory_limit) {
+  run_in(ADDRESS_PROPS, "churns", {"--runs", "2", "--memory-limit", "32M"}).ends_with(0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,44 @@
+# The C++ surface: generators, storage, state machines and what the compilers say.
+
+set(examples "${CMAKE_CURRENT_BINARY_DIR}/examples")
+add_property_test(evolving_props SOURCES evolving_props.cpp EXAMPLES "${examples}")
+add_property_test(surface_props SOURCES surface_props.cpp)
+
+# self_props tests a second copy of these folders, each as one translation unit.
+set(fuzzed fuzzed/loader.cpp)
+foreach(folder base tree value)
+  file(GLOB sources CONFIGURE_DEPENDS "${Coppice_SOURCE_DIR}/lib/${folder}/*.cpp")
+  list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
+  string(JOIN "" includes ${sources})
+  file(CONFIGURE OUTPUT fuzzed_${folder}.cpp CONTENT "${includes}" @ONLY)
+  list(APPEND fuzzed "${CMAKE_CURRENT_BINARY_DIR}/fuzzed_${folder}.cpp")
+endforeach()
+set_source_files_properties(${fuzzed} PROPERTIES COMPILE_DEFINITIONS
+  "coppice=fuzzed_coppice;coppice_nlohmann=fuzzed_nlohmann;XXH_INLINE_ALL=")
+add_property_test(self_props SOURCES self_props.cpp ${fuzzed} SANITIZERS address undefined)
+target_include_directories(self_props PRIVATE "${Coppice_SOURCE_DIR}/lib")
+target_include_directories(self_props SYSTEM PRIVATE "${COPPICE_XXHASH_INCLUDE_DIR}" "${COPPICE_JSON_INCLUDE_DIR}")
+
+set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
+file(MAKE_DIRECTORY "${locales}")
+target_compile_definitions(self_props PRIVATE LOCALES="${locales}")
+add_test(NAME decimal_comma_locale COMMAND localedef -i de_DE -f ISO-8859-1 "${locales}/de_DE")
+set_tests_properties(decimal_comma_locale PROPERTIES FIXTURES_SETUP decimal_comma)
+
+# Some of these properties are false on purpose, and the others are bounded by executions.
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)
+foreach(target surface_props self_props)
+  add_test(NAME ${target} COMMAND coppice run $<TARGET_FILE:${target}> --runs 1500 --seed 1 --db none)
+endforeach()
+set_tests_properties(self_props PROPERTIES FIXTURES_REQUIRED decimal_comma)
+foreach(target evolving_props surface_props self_props)
+  target_compile_options(${target} PRIVATE -O0 -g1)
+endforeach()
+
+find_program(COPPICE_GCC NAMES g++ g++-12)
+find_program(COPPICE_CLANG NAMES clang++ clang++-14)
+coppice_add_suite(generators LIBRARIES coppice_engine
+  SOURCES compile_test.cpp evolution_test.cpp generators_test.cpp laws.cpp storage_test.cpp)
+add_dependencies(generators evolving_props)
+target_compile_definitions(generators PRIVATE GCC_PATH="${COPPICE_GCC}" CLANG_PATH="${COPPICE_CLANG}"
+  EVOLVING_PROPS="$<TARGET_FILE:evolving_props>" EVOLVING_EXAMPLES="${examples}")

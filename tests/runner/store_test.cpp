@@ -1,0 +1,59 @@
+// Stored failures that no run of this binary could have left.
+#include "corpus/store.hpp"
+#include "base/failure_id.hpp"
+#include "project.hpp"
+
+using namespace coppice::test;
+
+namespace {
+
+std::string store_failure(const GitProject& project, const Json& input) {
+  coppice::detail::FailureRecord failure;
+  failure.key = {"shop_props", "prices"};
+  failure.kind = "check";
+  failure.input = input;
+  return coppice::detail::Store(project.dir.path(".git/coppice/corpus.db"))
+      .failures()
+      .save(failure, {project.repo.git({"rev-parse", "HEAD"}), "", "main"});
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(stored_failures, GitProject)
+
+BOOST_AUTO_TEST_CASE(what_does_not_fit_is_stale_and_never_red) {
+  dir.write("bug", "");
+  const std::string misfit = store_failure(*this, Json::object({{"euros", 1000}}));
+  store_failure(*this, Json::object({{"cents", 999999}}));
+  store_failure(*this, Json::object({{"cents", 13}}));
+  expect(check("prices"), 0, {coppice::detail::short_id(misfit) + " is stale"});
+  BOOST_TEST(said().at("stale").items().size() == 3U);
+  BOOST_TEST(listed().size() == 3U);
+  for (const Json& failure : listed()) BOOST_TEST(failure.at("state").text() == "stale");
+  expect(coppice({"replay", misfit}), 2, {"euros"});
+  expect(coppice({"promote", "--all"}), 0, {"no failure to promote"});
+}
+
+BOOST_AUTO_TEST_CASE(an_ambiguous_id_names_the_candidates) {
+  std::map<char, std::string> by_first_digit;
+  for (int cents = 0;; ++cents) {
+    const std::string hash = store_failure(*this, Json::object({{"cents", cents}}));
+    const auto [earlier, is_new] = by_first_digit.emplace(hash[0], hash);
+    if (is_new) continue;
+    expect(coppice({"show", hash.substr(0, 1)}), 2, {"ambiguous", hash, earlier->second});
+    return;
+  }
+}
+
+BOOST_AUTO_TEST_CASE(only_a_confirmed_trace_is_promoted) {
+  const std::string hash = store_failure(*this, Json::object({{"cents", 1000}}));
+  for (const bool confirmed : {false, true}) {
+    coppice::detail::Store(dir.path(".git/coppice/corpus.db"))
+        .traces()
+        .save({"shop_props", "prices"}, {hash, {"priced"}, confirmed});
+    expect(coppice({"promote", hash, "--name", "a"}), 0);
+    BOOST_TEST(contains(dir.read("regressions/shop_props/prices/a.json"), "priced") == confirmed);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,131 @@
+// False properties, each of which needs one technique.
+#include <coppice/coppice.hpp>
+#include <cstdint>
+#include <cstring>
+
+namespace gen = coppice::gen;
+
+#ifdef __clang__
+#define UNSEEN __attribute__((noinline, no_sanitize("coverage")))
+#else
+#define UNSEEN __attribute__((noinline, no_sanitize_coverage))
+#endif
+
+// The search learns nothing from within these.
+UNSEEN static bool same(std::uint64_t a, std::uint64_t b) { return a == b; }
+UNSEEN static std::uint64_t checksum(const std::uint8_t* bytes, std::size_t count) {
+  std::uint32_t sum = 17;
+  for (std::size_t i = 0; i < count; ++i) sum = (sum ^ bytes[i]) * 0x01000193;
+  return sum;
+}
+UNSEEN static bool starts_with_zeros(const int* values, std::size_t count, std::size_t zeros) {
+  for (std::size_t i = 0; i < zeros; ++i) {
+    if (i >= count || values[i] != 0) return false;
+  }
+  return true;
+}
+
+COPPICE_PROPERTY(magic_integers, (wide, gen::any<std::uint64_t>()), (narrow, gen::any<std::int16_t>())) {
+  if (wide == 0x5eed'c0ff'ee15'600d) COPPICE_CHECK(narrow != -12345);
+}
+
+COPPICE_PROPERTY(switch_case, (tag, gen::any<std::uint32_t>())) {
+  volatile int handled = 0;
+  switch (tag) {
+    case 0x1111'2222: handled = 1; break;
+    case 0x7a3b'91c5: COPPICE_CHECK(handled == 1); break;
+    case 0x9999'0001: handled = 3; break;
+    case 0xc000'1234: handled = 4; break;
+    default: break;
+  }
+}
+
+COPPICE_PROPERTY(keywords, (verb, gen::string()), (noun, gen::string())) {
+  if (verb == "coppice") COPPICE_CHECK(std::strcmp(noun.c_str(), "hazel stool") != 0);
+}
+
+COPPICE_PROPERTY(field_in_bytes, (data, gen::bytes())) {
+  if (data.size() < 12) return;
+  std::uint32_t field = 0;
+  std::memcpy(&field, &data[7], sizeof field);
+  COPPICE_CHECK(__builtin_bswap32(field) != 0xfeed'f00d);
+}
+
+COPPICE_PROPERTY(exact_length, (values, gen::vector(gen::any<int>()))) {
+  COPPICE_CHECK(values.size() != 4321);
+}
+
+COPPICE_PROPERTY(sum, (a, gen::any<std::int32_t>()), (b, gen::integer(1000, 2000))) {
+  const volatile std::int64_t total = std::int64_t{a} + b;
+  COPPICE_CHECK(total != 1'234'567'891);
+}
+
+COPPICE_PROPERTY(square, (x, gen::integer(0, 100'000'000))) {
+  const volatile std::int64_t square = std::int64_t{x} * x;
+  COPPICE_CHECK(square != 73'421'587LL * 73'421'587LL);
+}
+
+COPPICE_PROPERTY(without_branches, (words, gen::vector(gen::any<std::uint32_t>(), 8, 8))) {
+  const volatile bool matches[] = {words[0] == 0x1234'5678, words[1] == 0x2345'6789, words[2] == 0x3456'789a,
+                                   words[3] == 0x4567'89ab, words[4] == 0x5678'9abc, words[5] == 0x6789'abcd,
+                                   words[6] == 0x789a'bcde, words[7] == 0x89ab'cdef};
+  const int count =
+      matches[0] + matches[1] + matches[2] + matches[3] + matches[4] + matches[5] + matches[6] + matches[7];
+  COPPICE_CHECK(!same(count, 8));
+}
+
+COPPICE_PROPERTY(tally, (values, gen::vector(gen::any<std::uint32_t>(), 6, 6))) {
+  volatile std::uint32_t wanted = 0x1234'5678;
+  std::uint64_t matches = 0;
+  const volatile std::size_t count = values.size();
+  for (std::size_t i = 0; i < count; wanted = wanted * 33, ++i)
+    matches += static_cast<std::uint64_t>(values[i] == wanted);
+  COPPICE_CHECK(!same(matches, 6));
+}
+
+COPPICE_PROPERTY(loop_progress, (digits, gen::vector(gen::integer(0, 15), 0, 16))) {
+  constexpr std::uint64_t code = 0x3'1415'9265;
+  volatile std::size_t right = 0;
+  for (const int digit : digits) {
+    if (!same(static_cast<std::uint64_t>(digit), code >> 4 * right & 15)) break;
+    right = right + 1;
+  }
+  COPPICE_CHECK(!same(right, 9));
+}
+
+COPPICE_PROPERTY(checked_message, (message, gen::bytes(0, 16)), (sum, gen::any<std::uint32_t>())) {
+  if (checksum(message.data(), message.size()) != sum || message.size() < 8) return;
+  volatile int stage = 0;
+  if (message[0] == 0x51) stage = 1;
+  if (stage == 1 && message[3] == 0x62) stage = 2;
+  COPPICE_CHECK(stage != 2 || message[7] != 0x73);
+}
+
+COPPICE_PROPERTY(near_a_power, (x, gen::any<std::uint64_t>())) { COPPICE_CHECK(!same(x, (1ULL << 41) - 1)); }
+
+COPPICE_PROPERTY(one_kind_only, (kinds, gen::vector(gen::element_of({0, 1, 2, 3}), 0, 100))) {
+  COPPICE_CHECK(!starts_with_zeros(kinds.data(), kinds.size(), 40));
+}
+
+COPPICE_PROPERTY(equal_parts, (a, gen::bytes(16, 16)), (b, gen::bytes(16, 16))) {
+  COPPICE_CHECK(!same(checksum(a.data(), a.size()), checksum(b.data(), b.size())));
+}
+
+struct Term {
+  std::uint8_t label;
+  std::vector<Term> terms;
+};
+COPPICE_DERIVE(Term, label, terms)
+
+COPPICE_PROPERTY(easy, (x, gen::integer(0, 99))) { COPPICE_CHECK(x != 57); }
+
+// True, and has a part for every mutation and branches for every technique.
+COPPICE_PROPERTY(everything, (term, gen::any<Term>()), (text, gen::string()),
+                 (number, gen::any<std::variant<int, double>>())) {
+  volatile std::size_t seen = number.index();
+  for (const Term& inner : term.terms) {
+    if (inner.label == 77) seen = seen + 1;
+  }
+  if (text == "withy") seen = seen + 1;
+  COPPICE_CHECK(seen <= term.terms.size() + 2);
+}

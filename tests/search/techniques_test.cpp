@@ -1,0 +1,137 @@
+#include <boost/test/unit_test.hpp>
+#include <set>
+
+#include "search/corpus.hpp"
+#include "search/names.hpp"
+#include "session/session.hpp"
+
+using namespace coppice::detail;
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr int seeds = 3;
+
+SearchResult search(const char* property, std::uint64_t runs, std::uint64_t seed, const Names& without = {},
+                    const std::string& strategy = "default") {
+  static const TestBinary binary = TestBinary::load(SEARCH_PROPS);
+  SessionOptions options;
+  options.shrink_limit = {};
+  options.without = without;
+  options.strategy = strategy;
+  Observer observer;
+  Symbols symbols;
+  SearchPlan plan;
+  plan.seed = seed;
+  plan.runs = runs;
+  return Session(binary, binary.property(property), options, observer, symbols).search(plan);
+}
+
+int finds(const char* property, std::uint64_t runs, const Names& without, const char* strategy) {
+  int found = 0;
+  for (int seed = 1; seed <= seeds; ++seed)
+    found += search(property, runs, seed, without, strategy).failures.empty() ? 0 : 1;
+  return found;
+}
+
+// Techniques overlap, so those in `rivals` are off on both sides.
+void check_needed(const char* technique, const char* property, std::uint64_t runs, Names rivals = {},
+                  const char* strategy = "default") {
+  BOOST_TEST_CONTEXT(technique << " on " << property) {
+    BOOST_TEST(finds(property, runs, rivals, strategy) == seeds);
+    rivals.emplace_back(technique);
+    BOOST_TEST(finds(property, runs, rivals, strategy) == 0);
+  }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_CASE(operands_go_back_into_their_nodes) {
+  for (const char* property :
+       {"magic_integers", "switch_case", "keywords", "field_in_bytes", "exact_length", "sum"}) {
+    check_needed("operands", property, 5'000, {"closeness"});
+  }
+}
+
+BOOST_AUTO_TEST_CASE(closeness_solves_what_no_operand_shows) { check_needed("closeness", "square", 300'000); }
+
+BOOST_AUTO_TEST_CASE(equality_is_progress_where_nothing_branches) {
+  check_needed("equality", "tally", 10'000, {"closeness", "stacking"});
+}
+
+BOOST_AUTO_TEST_CASE(stacked_operands_pass_a_joined_condition) {
+  check_needed("stacking", "without_branches", 400'000, {"closeness"});
+}
+
+BOOST_AUTO_TEST_CASE(counts_are_progress_in_a_loop) {
+  check_needed("counts", "loop_progress", 400'000, {"closeness"});
+}
+
+BOOST_AUTO_TEST_CASE(a_broken_checksum_is_repaired) { check_needed("repair", "checked_message", 30'000); }
+
+BOOST_AUTO_TEST_CASE(fresh_inputs_have_their_habits) {
+  check_needed("boundary", "near_a_power", 30'000, {}, "random");
+  check_needed("swarm", "one_kind_only", 10'000, {"repeats"}, "random");
+  check_needed("repeats", "equal_parts", 200, {"swarm"}, "random");
+}
+
+BOOST_AUTO_TEST_CASE(parts_are_copied_within_an_input) {
+  check_needed("copy", "equal_parts", 2'000, {"swarm", "repeats", "splice", "splice-run", "operands"},
+               "uniform");
+}
+
+BOOST_AUTO_TEST_CASE(every_technique_is_used_and_can_be_switched_off) {
+  const std::set<std::string> needing_a_goal{"keyframes", "traces", "targets", "examples", "aim"};
+  const SearchResult with_all = search("everything", 40'000, 1);
+  const SearchResult with_none = search("everything", 1'000, 1, technique_names());
+  BOOST_TEST(with_all.failures.empty());
+  for (const std::string& name : technique_names()) {
+    BOOST_TEST_CONTEXT(name) {
+      BOOST_TEST((with_all.techniques.at(name).uses > 0) != needing_a_goal.contains(name));
+      BOOST_TEST(with_none.techniques.at(name).uses == 0U);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(every_strategy_finds_a_bug_and_repeats_itself) {
+  for (const std::string& strategy : strategy_names()) {
+    BOOST_TEST_CONTEXT(strategy) {
+      BOOST_TEST(search("easy", 20'000, 1, {}, strategy).failures.size() == 1U);
+      const auto corpus = [&](std::uint64_t seed) {
+        Names trees;
+        for (const CorpusInput& input : search("everything", 1'000, seed, {}, strategy).corpus)
+          trees.push_back(input.tree);
+        return trees;
+      };
+      BOOST_TEST(corpus(1) == corpus(1));
+      BOOST_TEST(corpus(1) != corpus(2));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_smaller_input_takes_a_feature_over) {
+  Corpus corpus({});
+  const std::uint32_t features[] = {0};
+  BOOST_TEST((corpus.judge(features, 10, 1) == Novelty::reached));
+  const EntryPointer large = corpus.add(std::make_shared<Entry>(), features, 10);
+  BOOST_TEST((corpus.judge(features, 10, 1) == Novelty::none));
+  BOOST_TEST((corpus.judge(features, 9, 1) == Novelty::smaller));
+  const EntryPointer small = corpus.add(std::make_shared<Entry>(), features, 9);
+  BOOST_TEST(corpus.holds(*small));
+  BOOST_TEST(!corpus.holds(*large));
+}
+
+BOOST_AUTO_TEST_CASE(a_full_corpus_evicts_what_adds_least) {
+  Corpus corpus({.entries = 200});
+  std::vector<EntryPointer> reaching;
+  for (std::uint32_t point = 0; point < 2000; ++point) {
+    const bool only_counts = point % 20 != 0;
+    const std::uint32_t features[] = {point * levels + (only_counts ? 1 : 0)};
+    corpus.judge(features, 1, point + 1);
+    const EntryPointer entry = corpus.add(std::make_shared<Entry>(), features, 1);
+    if (!only_counts) reaching.push_back(entry);
+    BOOST_REQUIRE(corpus.entries().size() <= 200U);
+  }
+  for (const EntryPointer& entry : reaching) BOOST_TEST(corpus.holds(*entry));
+}

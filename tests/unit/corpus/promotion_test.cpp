@@ -1,0 +1,97 @@
+// Promotion into a folder of examples, and from logs.
+#include "corpus/promotion.hpp"
+
+#include "base/text.hpp"
+#include "support/check_error.hpp"
+
+using namespace coppice::detail;
+using coppice::test::ScratchDir;
+using Effect = Promotion::Effect;
+
+namespace {
+
+Example example_with(const std::string& text) {
+  Example example;
+  example.target = "codec";
+  example.property = "roundtrip";
+  example.input = Json::object({{"text", text}, {"level", 3}});
+  return example;
+}
+
+const Example long_example = example_with("} \" { 12:34:56 \\" + std::string(100, 'x'));
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(promotion)
+
+BOOST_AUTO_TEST_CASE(an_input_is_written_once_and_never_overwritten) {
+  const ScratchDir root;
+  const Promotion first = promote_example(root.path(), example_with("a"), "empty part.json");
+  BOOST_CHECK(first.effect == Effect::written && first.path == root.path("codec/roundtrip/empty part.json"));
+  const Promotion again = promote_example(root.path(), example_with("a"));
+  BOOST_CHECK(again.effect == Effect::unchanged && again.path == first.path);
+  CHECK_ERROR(promote_example(root.path(), example_with("b"), "empty part"), "a different example");
+  BOOST_TEST(coppice::test::read_file(first.path) ==
+             "{\"format\": 1, \"input\": {\"text\": \"a\", \"level\": 3}}\n");
+
+  root.write("codec/roundtrip/broken.json", "{");
+  CHECK_ERROR(promote_example(root.path(), example_with("b"), "broken"), "a different example");
+  BOOST_CHECK(promote_example(root.path(), example_with("b")).effect == Effect::written);
+}
+
+BOOST_AUTO_TEST_CASE(an_earlier_example_gains_a_trace_and_a_reason) {
+  const ScratchDir root;
+  const std::string path =
+      root.write("codec/roundtrip/a.json", R"({"note": "a/b", "input": {"level": 3, "text": "a"}})");
+  Example example = example_with("a");
+  example.trace = {"elected"};
+  example.known = "upstream bug";
+  BOOST_CHECK(promote_example(root.path(), example).effect == Effect::amended);
+  example.trace = {"other"};
+  BOOST_CHECK(promote_example(root.path(), example).effect == Effect::unchanged);
+  const Example amended = read_example(path);
+  BOOST_CHECK(amended.note == "a/b" && amended.known == "upstream bug" && amended.trace.at(0) == "elected");
+
+  root.write("codec/roundtrip/a.json", R"({"input": {"level": 3, "text": "a"}} // mine)");
+  CHECK_ERROR(promote_example(root.path(), example), R"(add "trace": ["other"])");
+}
+
+BOOST_AUTO_TEST_CASE(no_name_leaves_the_folder) {
+  const ScratchDir scratch;
+  const std::string root = scratch.path("a/regressions");
+  for (const std::string& name : std::vector<std::string>{
+           "..", "../x", "a/b", "a\\b", ".hidden", "a\nb", {"a\0b", 3}, std::string(300, 'x')}) {
+    CHECK_ERROR(promote_example(root, example_with("a"), name), "cannot be a file name");
+    for (std::string Example::*field : {&Example::target, &Example::property}) {
+      Example example = example_with("a");
+      example.*field = name;
+      CHECK_ERROR(promote_example(root, example), "cannot be a file name");
+    }
+  }
+  BOOST_TEST(!scratch.exists("a"));
+}
+
+BOOST_AUTO_TEST_CASE(examples_are_found_under_any_prefix) {
+  const std::string log =
+      concat("FAILED: { stray \"\n{\"format\": \"png\"}\n", long_example.to_json().pretty(),
+             "\nagain: ", example_with("short").to_json().pretty(), "\n");
+  for (const char* prefix :
+       {"", "    ", "12: ", "2026-01-02T03:04:05.678Z 3:   ", "[03:04:05] ",
+        "test\tRun ctest\t2026-01-02T03:04:05.6Z ", "2026-01-02T03:04:05.6Z 01O 7: ", "\x1B[0K\x1B[31;1m"}) {
+    const std::vector<Example> found = examples_in_log(indent(log + log, prefix));
+    BOOST_REQUIRE_MESSAGE(found.size() == 2, prefix);
+    BOOST_CHECK(found[0].to_json() == long_example.to_json());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(interleaved_tests_are_told_apart_and_a_cut_log_is_refused) {
+  const std::string text = long_example.to_json().pretty();
+  std::string log;
+  for (const std::string_view line : lines_of(text))
+    log += concat("1: ", line, "\r\n2: noise {\r\n Start 3: x\r\n");
+  BOOST_CHECK(examples_in_log(log).at(0).input == long_example.input);
+  CHECK_ERROR(examples_in_log(text.substr(0, text.size() - 2)), "cut off");
+  BOOST_TEST(examples_in_log("all passed").empty());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
