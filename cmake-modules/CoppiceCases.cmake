@@ -3,7 +3,7 @@
 
 cmake_policy(VERSION 3.25)
 
-function(coppice_discover_cases target)
+function(_coppice_discover_cases target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "BINARY;DIRECTORY" "PROPERTIES")
   execute_process(COMMAND "${arg_BINARY}" --list WORKING_DIRECTORY "${arg_DIRECTORY}" TIMEOUT 120
     INPUT_FILE /dev/null OUTPUT_VARIABLE output ERROR_QUIET)

@@ -6,6 +6,11 @@ if(CMAKE_VERSION VERSION_LESS 3.25)
   return()
 endif()
 
+# The tests of a C library are C++, or at least link it. A function cannot enable a language.
+if(NOT CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_CURRENT_FUNCTION)
+  enable_language(CXX)
+endif()
+
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceTargets.cmake")

@@ -22,7 +22,7 @@ endfunction()
 _coppice_mark_start()
 
 # Includes <stem>/tests-<configuration>.cmake for the configuration that CTest was asked for.
-function(coppice_include_configuration target stem cmake configurations)
+function(_coppice_include_configuration target stem cmake configurations)
   list(LENGTH configurations count)
   if(count LESS_EQUAL 1)
     include("${stem}/tests-${configurations}.cmake")
@@ -41,7 +41,7 @@ function(coppice_include_configuration target stem cmake configurations)
     "This build has several configurations. Run ctest -C with one of: ${choices}.")
 endfunction()
 
-function(coppice_discover_tests target)
+function(_coppice_discover_tests target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "BINARY;RUNNER;CMAKE;DIRECTORY" "PROPERTIES")
   _coppice_list_properties(listing)
   if(NOT listing)

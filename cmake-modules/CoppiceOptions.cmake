@@ -21,7 +21,7 @@ endfunction()
 function(_coppice_check_options)
   if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     message(FATAL_ERROR "add_property_test(${target}) needs GCC or Clang as the C++ compiler.\n"
-      "Enable CXX in project(), and choose the compiler with CMAKE_CXX_COMPILER.")
+      "Call enable_language(CXX) before it, and choose the compiler with CMAKE_CXX_COMPILER.")
   endif()
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     list(GET arg_UNPARSED_ARGUMENTS 0 word)

@@ -68,7 +68,7 @@ function(_coppice_link_libraries)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${items})
 endfunction()
 
-# Has CTest call coppice_discover_tests (CoppiceDiscover.cmake) whenever it starts.
+# Has CTest call _coppice_discover_tests (CoppiceDiscover.cmake) whenever it starts.
 function(_coppice_register_tests)
   set(properties "")
   foreach(word IN LISTS arg_PROPERTIES)
@@ -78,7 +78,7 @@ function(_coppice_register_tests)
   if(arg_BOOST_TEST)
     set(cases "\
 include([====[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CoppiceCases.cmake]====])
-coppice_discover_cases(${target}
+_coppice_discover_cases(${target}
   BINARY [====[$<TARGET_FILE:${target}>]====]
   DIRECTORY [====[${arg_WORKING_DIRECTORY}]====]
   PROPERTIES${properties})
@@ -86,7 +86,7 @@ coppice_discover_cases(${target}
   endif()
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/coppice-generated/${target}")
   file(GENERATE OUTPUT "${stem}/tests-$<CONFIG>.cmake" CONTENT "\
-coppice_discover_tests(${target}
+_coppice_discover_tests(${target}
   BINARY [====[$<TARGET_FILE:${target}>]====]
   RUNNER [====[$<TARGET_FILE:Coppice::runner>]====]
   CMAKE [====[${CMAKE_COMMAND}]====]
@@ -97,7 +97,7 @@ ${cases}")
   _coppice_configurations(configurations)
   file(WRITE "${stem}/tests.cmake" "\
 include([====[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CoppiceDiscover.cmake]====])
-coppice_include_configuration(${target} [====[${stem}]====] [====[${CMAKE_COMMAND}]====] \"${configurations}\")
+_coppice_include_configuration(${target} [====[${stem}]====] [====[${CMAKE_COMMAND}]====] \"${configurations}\")
 ")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${stem}/tests.cmake")
 endfunction()

@@ -9,6 +9,8 @@ install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(DIRECTORY cmake-modules/ DESTINATION "${package_dir}" PATTERN build EXCLUDE)
 write_basic_package_version_file(CoppiceConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/CoppiceConfigVersion.cmake" DESTINATION "${package_dir}")
+install(FILES runner/cli/coppice.bash RENAME coppice
+  DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions")
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/coppice" OPTIONAL)
 
 set(CPACK_GENERATOR DEB TGZ)

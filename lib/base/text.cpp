@@ -179,6 +179,7 @@ std::optional<std::string> from_hex(std::string_view hex) {
   return bytes;
 }
 
+// Compact JSON escapes these, so failure IDs depend on the list. A new marker belongs in printable() alone.
 bool starts_with_log_command(std::string_view text) {
   return text.starts_with("##[") || text.starts_with("##vso[") || text.starts_with("<CTest") ||
          text.starts_with("<DartMeasurement");

@@ -66,7 +66,7 @@ namespace coppice {
 Machine::Machine() : parts_(std::make_unique<detail::MachineParts>()) {}
 Machine::~Machine() = default;
 
-Rule<void> Machine::rule(std::string_view name, detail::Site site) {
+detail::Rule<void> Machine::rule(std::string_view name, detail::Site site) {
   for (const auto& rule : parts_->rules) {
     if (rule->name == name)
       throw_error(site, detail::concat("two rules are called \"", name, "\"; rename one"));
@@ -74,7 +74,7 @@ Rule<void> Machine::rule(std::string_view name, detail::Site site) {
   detail::RuleParts& rule = *parts_->rules.emplace_back(std::make_unique<detail::RuleParts>());
   rule.name = name;
   rule.site = site;
-  return Rule<void>(rule);
+  return detail::Rule<void>(rule);
 }
 
 }  // namespace coppice

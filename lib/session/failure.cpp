@@ -61,7 +61,7 @@ std::string describe_failure(const Failure& failure, const std::string& target, 
   example.property = property;
   example.input = failure.input;
   return concat(describe_cause(failure), '\n', example.to_json().pretty(), '\n',
-                section("In order", story_text(failure.story)), describe_evidence(failure),
+                section("What happened", story_text(failure.story)), describe_evidence(failure),
                 section("Note", join(failure.notices, "\n")));
 }
 

@@ -49,4 +49,9 @@ std::vector<std::string> shortcomings(const SearchResult& result) {
   return problems;
 }
 
+std::string count_inputs(std::uint64_t replayed, const SearchResult& result) {
+  return concat("Inputs: ", replayed == 0 ? "none to replay" : grouped(replayed) + " replayed", ", ",
+                grouped(result.executions), " new, ", grouped(result.discarded), " discarded");
+}
+
 }  // namespace coppice::detail

@@ -14,4 +14,7 @@ bool needs_more_inputs(const SearchResult& result);
 // A filter or an assumption that starved, and labels below their required share. Each is an error.
 std::vector<std::string> shortcomings(const SearchResult& result);
 
+// What a verdict rests on, as a sentence without its full stop.
+std::string count_inputs(std::uint64_t replayed, const SearchResult& result);
+
 }  // namespace coppice::detail

@@ -85,8 +85,8 @@ bool WorkerProcess::ready() {
                        "; an assumption can only reject an input"));
   }
   const Failure failure = diagnose(context_, *this, death);
-  throw Error(concat("set-up failed before any input was run: ", describe_cause(failure),
-                     describe_evidence(failure)));
+  throw Error(concat("no input was run, because set-up (COPPICE_SETUP, or making the generators) failed:\n",
+                     describe_cause(failure), describe_evidence(failure)));
 }
 
 void WorkerProcess::take_introduction(const Json& json) {

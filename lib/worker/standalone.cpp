@@ -158,9 +158,8 @@ Outcome test_alone(const TestBinary& binary, const PropertyInfo& property, const
     say(printable(concat("error: ", problem, '\n')));
     exit_status = 2;
   }
-  say(concat(name, exit_status == 0 ? " passed: " : " did not pass: ", grouped(replayed), " replayed, ",
-             grouped(result.executions), " new, ", grouped(result.discarded), " discarded (seed ", plan.seed,
-             ")\n"));
+  say(concat(name, exit_status == 0 ? " passed. " : " did not pass. ", count_inputs(replayed, result),
+             " (seed ", plan.seed, ")\n"));
   return first ? Outcome{exit_status, first->file, first->line} : Outcome{exit_status, {}, 0};
 }
 

@@ -64,8 +64,8 @@ std::string Board::totals(Seconds elapsed) const {
     failures += entrant.ids.size();
   }
   return concat(format_duration(elapsed), budget_ ? " of " + format_duration(*budget_) : "", ": ",
-                plural(all.executions, "execution"), " at ", execution_rate(all), ", coverage ",
-                grouped(all.coverage), ", ", plural(failures, "failure"));
+                plural(all.executions, "execution"), " at ", execution_rate(all), ", ",
+                plural(all.coverage, "coverage point"), ", ", plural(failures, "failure"));
 }
 
 void Board::update(Seconds elapsed) {

@@ -2,21 +2,42 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "runner/cli/command.hpp"
+#include "runner/cli/completion.hpp"
 
 namespace coppice::detail {
 namespace {
 
-std::vector<Parameter> parameters_of(const Command& command) {
-  std::vector<Parameter> parameters = command.parameters;
-  parameters.push_back({"--db", "PATH|none", "The database (COPPICE_DB)"});
-  parameters.push_back({"-C", "DIR", "Work as if started in this directory"});
-  return parameters;
+struct HelpEntry {
+  std::string_view command;
+  const char* heading;
+};
+
+// The help lists commands in the order in which people come to need them. Any that is not here comes last.
+constexpr HelpEntry help_order[] = {
+    {"run", "Searching"},      {"fuzz", "Searching"},  {"sample", "Searching"}, {"list", "Failures"},
+    {"show", "Failures"},      {"replay", "Failures"}, {"promote", "Failures"}, {"forget", "Failures"},
+    {"status", "Reports"},     {"report", "Reports"},  {"doctor", "Reports"},   {"export", "The database"},
+    {"merge", "The database"}, {"gc", "The database"},
+};
+
+const HelpEntry* help_entry_of(const Command& command) {
+  return std::ranges::find(help_order, command.name, &HelpEntry::command);
+}
+
+std::vector<Command> as_offered(std::vector<Command> commands) {
+  std::ranges::sort(commands, {}, help_entry_of);
+  for (Command& command : commands) {
+    command.parameters.push_back({"--db", "PATH|none", "The database (COPPICE_DB)"});
+    command.parameters.push_back({"-C", "DIR", "Work as if started in this directory"});
+  }
+  return commands;
 }
 
 void declare(CLI::App& app, const Parameter& parameter) {
@@ -43,7 +64,7 @@ void declare(CLI::App& app, const Parameter& parameter) {
     if (chosen.empty()) {
       names.push_back(command.name);
     } else if (chosen.front()->get_name() == command.name) {
-      for (const Parameter& parameter : parameters_of(command)) {
+      for (const Parameter& parameter : command.parameters) {
         if (parameter.name.starts_with("--")) names.push_back(parameter.name);
       }
     }
@@ -60,7 +81,7 @@ void declare(CLI::App& app, const Parameter& parameter) {
 
 int run_parsed(const Command& command, const CLI::App& parsed) {
   Arguments arguments;
-  for (const Parameter& parameter : parameters_of(command)) {
+  for (const Parameter& parameter : command.parameters) {
     const CLI::Option* option = parsed.get_option(parameter.name);
     if (option->count() > 0) arguments.add(parameter.name, option->results());
   }
@@ -70,16 +91,16 @@ int run_parsed(const Command& command, const CLI::App& parsed) {
   return command.run(arguments);
 }
 
-}  // namespace
-
-int dispatch(const std::vector<Command>& commands, int argc, const char* const* argv) {
+int parse_and_run(const std::vector<Command>& commands, int argc, const char* const* argv) {
   CLI::App app("Runs property tests, and keeps what they find.", "coppice");
   app.set_version_flag("--version", "coppice " COPPICE_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   for (const Command& command : commands) {
-    CLI::App* declared = app.add_subcommand(command.name, command.summary)->group("Commands");
-    for (const Parameter& parameter : parameters_of(command)) declare(*declared, parameter);
+    const HelpEntry* entry = help_entry_of(command);
+    CLI::App* declared = app.add_subcommand(command.name, command.summary);
+    declared->group(entry == std::end(help_order) ? "Others" : entry->heading);
+    for (const Parameter& parameter : command.parameters) declare(*declared, parameter);
   }
   app.footer(
       "Exit status: 0 passed, 1 a property failed, 2 could not run, 3 a required trace was not reached.");
@@ -95,6 +116,16 @@ int dispatch(const std::vector<Command>& commands, int argc, const char* const* 
   }
   std::cerr << app.help();
   return exit_error;
+}
+
+}  // namespace
+
+int dispatch(const std::vector<Command>& commands, int argc, const char* const* argv) {
+  if (argc < 2 || argv[1] != std::string_view("__complete"))
+    return parse_and_run(as_offered(commands), argc, argv);
+  for (const std::string& word : completions(as_offered(commands), {argv + 2, argv + argc}))
+    std::cout << word << '\n';
+  return exit_passed;
 }
 
 }  // namespace coppice::detail

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "runner/report/console.hpp"
+#include "session/honesty.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -42,13 +43,14 @@ std::string search_lines(const PropertyRun& run) {
   for (const auto& [name, score] : search.targets) targets.push_back(concat(name, ' ', shortest_form(score)));
   const auto reached = std::count_if(run.traces.begin(), run.traces.end(),
                                      [](const ReportedTrace& trace) { return trace.reached(); });
-  return concat(
-      "\n  Searched for ", format_duration(search.elapsed), " at ", execution_rate(search), "; coverage ",
-      run.coverage_kind == "none" ? "none" : concat(grouped(search.coverage), " (", run.coverage_kind, ')'),
-      "; corpus ", grouped(search.corpus_size),
-      run.traces.empty() ? "" : concat("; traces reached ", reached, " of ", run.traces.size()),
-      listed_line("Labels", labels), listed_line("Best targets", targets),
-      listed_line("Key-frames never true", run.keyframes_never_true));
+  return concat("\n  Searched for ", format_duration(search.elapsed), " at ", execution_rate(search),
+                run.coverage_kind == "none" ? " without coverage"
+                                            : concat("; reached ", plural(search.coverage, "coverage point"),
+                                                     " (", run.coverage_kind, ')'),
+                "; kept ", plural(search.corpus_size, "input"),
+                run.traces.empty() ? "" : concat("; traces reached ", reached, " of ", run.traces.size()),
+                listed_line("Labels", labels), listed_line("Best targets", targets),
+                listed_line("Key-frames never true", run.keyframes_never_true));
 }
 
 }  // namespace
@@ -62,8 +64,7 @@ std::string execution_rate(const SearchProgress& progress) {
 
 std::string summarise(const PropertyRun& run) {
   const SearchResult& search = run.search;
-  return concat(full_name(run.key()), ' ', verdict_of(run), ": ", grouped(run.replayed), " replayed, ",
-                grouped(search.executions), " new, ", grouped(search.discarded), " discarded",
+  return concat(full_name(run.key()), ' ', verdict_of(run), ". ", count_inputs(run.replayed, search),
                 run.known_failures.empty() ? "" : "; " + plural(run.known_failures.size(), "known failure"),
                 search.executions > 0 ? search_lines(run) : "");
 }

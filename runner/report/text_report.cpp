@@ -2,6 +2,7 @@
 #include "runner/report/text_report.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
@@ -14,6 +15,9 @@ namespace {
 
 // Later lines come at twice the time, so a night's search takes a dozen.
 constexpr Seconds first_log_line{10};
+
+// A second ID for one failure confuses, so it is told only to someone who may not wait for the first.
+constexpr Seconds slow_shrinking{1};
 
 std::string heading_of(const ReportedFailure& failure) {
   const std::string id = short_id(failure.hash);
@@ -90,20 +94,23 @@ void TextReport::searching(const SearchProgress& progress) {
     left = plural(*runs_ - std::min(*runs_, progress.executions), "execution") + " left, ";
   }
   // Until a worker first reports, these two are unknown.
-  const std::string found =
-      concat(", coverage ", grouped(progress.coverage), ", corpus ", grouped(progress.corpus_size));
+  const std::string found = concat(", ", plural(progress.coverage, "coverage point"), ", ",
+                                   plural(progress.corpus_size, "input"), " kept");
   show_progress(concat("Searching: ", left, execution_rate(progress),
                        progress.coverage + progress.corpus_size > 0 ? found : ""));
 }
 
 void TextReport::failure_found(const ReportedFailure& failure) {
   print_line(concat("Found a failure after ", plural(failure.found_after_executions, "execution"), " (",
-                    format_duration(failure.found_after), ')',
-                    failure.saved ? ", and saved it unshrunk as " + short_id(failure.hash) : "", '.'));
+                    format_duration(failure.found_after), ')', failure.saved ? ", and saved it." : "."));
+  untold_id_ = failure.saved ? short_id(failure.hash) : "";
   restart_progress();
 }
 
 void TextReport::shrinking(std::uint64_t executions, std::uint64_t nodes) {
+  if (!untold_id_.empty() && Clock::now() - phase_started_at_ >= slow_shrinking) {
+    print_line(concat("Still shrinking. Meanwhile it is saved as ", std::exchange(untold_id_, {}), '.'));
+  }
   show_progress(concat("Shrinking: ", plural(executions, "execution"), ", down to size ", grouped(nodes)));
 }
 
@@ -125,6 +132,7 @@ std::string TextReport::commands_for(const ReportedFailure& failure) const {
 }
 
 void TextReport::failure_reported(const PropertyRun& run, const ReportedFailure& failure) {
+  untold_id_.clear();
   if (failure.known) {
     // Without the value, so that `promote -` takes only what is new from this log.
     print_line(concat(coloured(Colour::yellow, "KNOWN"), ' ', heading_of(failure), " still fails (",

@@ -34,6 +34,7 @@ class TextReport : public RunListener {
   const TestBinary& binary_;
   std::optional<std::vector<std::string>> command_flags_;
   std::set<std::string> warned_;  // A warning about the binary comes with each of its properties.
+  std::string untold_id_;         // Of the failure that is being shrunk.
   bool is_first_run_ = true;
   std::optional<Seconds> budget_;
   std::optional<std::uint64_t> runs_;

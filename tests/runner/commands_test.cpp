@@ -7,12 +7,31 @@ BOOST_FIXTURE_TEST_SUITE(commands, GitProject)
 
 BOOST_AUTO_TEST_CASE(help_version_and_usage) {
   expect(coppice({"--version"}), 0, {"coppice " COPPICE_VERSION});
-  expect(coppice({"--help"}), 0, {"run", "promote"});
+  const std::string help = coppice({"--help"}).output;
+  BOOST_TEST(help.find("\n  run ") < help.find("\n  list "));
+  BOOST_TEST(help.find("\n  list ") < help.find("\n  gc "));
   expect(coppice({"run", "--help"}), 0, {"--budget"});
   expect(coppice({}), 2, {"promote"});
   expect(coppice({"lsit"}), 2, {"did you mean list"});
   expect(coppice({"show"}), 2, {"coppice show --help"});
   expect(coppice({"promote"}), 2, {"--all"});
+}
+
+BOOST_AUTO_TEST_CASE(bash_completes_commands_flags_values_and_ids) {
+  const auto completed = [&](const Words& words) {
+    const std::string script = R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+                                  _coppice "$1"; printf %s "${COMPREPLY[*]}")";
+    return run_ok(
+        Words{"bash", "-c", script, source_dir() + "/runner/cli/coppice.bash", runner_path()} + words,
+        {.cwd = dir.path()});
+  };
+  BOOST_TEST(completed({"re"}) == "replay report");
+  BOOST_TEST(completed({"run", "--s"}) == "--seed --shard --strategy --shrink-limit");
+  BOOST_TEST(completed({"fuzz", "--coverage", "b"}) == "bts breakpoints");
+  BOOST_TEST(completed({"show", ""}) == "");
+  const std::string id = find_bug();
+  BOOST_TEST(completed({"promote", ""}) == id);
+  BOOST_TEST(completed({"promote", "--name", ""}) == "");
 }
 
 BOOST_AUTO_TEST_CASE(looking_creates_no_database) {

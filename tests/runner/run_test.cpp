@@ -8,9 +8,10 @@ using namespace coppice::test;
 BOOST_FIXTURE_TEST_SUITE(run_command, GitProject)
 
 BOOST_AUTO_TEST_CASE(a_pass_says_what_was_tested) {
-  expect(search(), 0,
-         {"shop_props.prices, seed 1", "passed: 0 replayed, 3,000 new", "(pc-guard)", "Labels: odd ",
-          "Best targets: remainder 6", "Key-frames never true: negative"});
+  expect(
+      search(), 0,
+      {"shop_props.prices, seed 1", "passed. Inputs: none to replay, 3,000 new", "coverage points (pc-guard)",
+       "Labels: odd ", "Best targets: remainder 6", "Key-frames never true: negative"});
   const Json run = said();
   BOOST_TEST(run.at("status").text() == "passed");
   BOOST_TEST(run.at("executions").as_int() == 3000);
@@ -140,6 +141,17 @@ BOOST_AUTO_TEST_CASE(mistakes_exit_2_with_the_cause) {
   add_example("prices/typo", R"({"input": {"cent": 1}})");
   expect(check("prices"), 2, {"typo.json", "cent"});
   BOOST_TEST(said().at("status").text() == "error");
+}
+
+BOOST_AUTO_TEST_CASE(a_binary_of_an_older_or_newer_protocol_is_refused) {
+  for (const std::string version : {"0", "999"}) {
+    const std::string binary = elsewhere.write(
+        "props",
+        "#!/bin/sh\n'" PROPS "' \"$@\" | sed 's/\"protocol\":[0-9]*/\"protocol\":" + version + "/'\n");
+    run_ok({"chmod", "+x", binary});
+    expect(coppice({"run", binary}), 2, {"speaks protocol " + version, "rebuild the test"});
+  }
+  BOOST_TEST(!dir.exists(".git/coppice"));
 }
 
 BOOST_AUTO_TEST_CASE(an_error_prevails_over_a_failure) {

@@ -21,6 +21,11 @@
 
 namespace coppice {
 
+namespace detail {
+template <class Given, class... Parameters>
+class Rule;
+}
+
 // Values that earlier steps made, for later ones to use. In a program they are called name1, name2, ...
 template <class T>
 class Pool {
@@ -38,16 +43,18 @@ class Pool {
 
  private:
   template <class, class...>
-  friend class Rule;
+  friend class detail::Rule;
 
   detail::PoolSlots slots_;
 };
 
-// A rule that is being declared. `does` completes it.
+namespace detail {
+
+// A rule that is being declared; `does` completes it. Its methods are public interface, but its name is not.
 template <class Given, class... Parameters>
 class [[nodiscard]] Rule {
  public:
-  explicit Rule(detail::RuleParts& parts) : parts_(parts) {}
+  explicit Rule(RuleParts& parts) : parts_(parts) {}
 
   // A generated argument.
   template <class T>
@@ -58,21 +65,21 @@ class [[nodiscard]] Rule {
   // An argument whose generator depends on the state: `choose()` returns it, at each call.
   template <class Choose, class T = typename std::decay_t<std::invoke_result_t<Choose&>>::value_type>
   Rule<Given, Parameters..., T&&> arg(std::string_view name, Choose choose) const {
-    add_drawn_parameter(parts_, name, new detail::DrawerOf<T, Choose>(std::move(choose)));
+    add_drawn_parameter(parts_, name, new DrawerOf<T, Choose>(std::move(choose)));
     return Rule<Given, Parameters..., T&&>(parts_);
   }
 
   // A value that stays in its pool. The rule waits until there is one.
   template <class T>
   Rule<Given, Parameters..., T&> arg(std::string_view name, Pool<T>& pool) const {
-    add_pooled_parameter(parts_, name, pool.slots_, detail::Use::borrow);
+    add_pooled_parameter(parts_, name, pool.slots_, Use::borrow);
     return Rule<Given, Parameters..., T&>(parts_);
   }
 
   // A value that leaves its pool. No other argument of the call is the same one.
   template <class T>
   Rule<Given, Parameters..., T&&> takes(std::string_view name, Pool<T>& pool) const {
-    add_pooled_parameter(parts_, name, pool.slots_, detail::Use::take);
+    add_pooled_parameter(parts_, name, pool.slots_, Use::take);
     return Rule<Given, Parameters..., T&&>(parts_);
   }
 
@@ -88,13 +95,13 @@ class [[nodiscard]] Rule {
   template <class Holds>
   Rule when(Holds holds) const {
     if constexpr (std::is_invocable_v<Holds&>) {
-      add_precondition(parts_, detail::callback<bool>(std::move(holds)));
+      add_precondition(parts_, callback<bool>(std::move(holds)));
     } else {
       static_assert(std::is_invocable_v<Holds&, const std::remove_reference_t<Parameters>&...>,
                     "Coppice: this precondition cannot take the rule's arguments. Give it no parameters, or "
                     "a const reference for each argument declared before it");
-      add_argument_condition(
-          parts_, detail::callback<bool, const std::remove_reference_t<Parameters>&...>(std::move(holds)));
+      add_argument_condition(parts_,
+                             callback<bool, const std::remove_reference_t<Parameters>&...>(std::move(holds)));
     }
     return *this;
   }
@@ -108,14 +115,16 @@ class [[nodiscard]] Rule {
       static_assert(std::is_void_v<std::invoke_result_t<Action&, Parameters...>> == std::is_void_v<Given>,
                     "Coppice: an action returns a value only for a pool. Pair the value with gives(pool), "
                     "or check it with COPPICE_CHECK and return nothing");
-      set_action(parts_, detail::callback<void*, Parameters...>(
-                             detail::Giver<Given, Action, Parameters...>{std::move(action)}));
+      set_action(parts_,
+                 callback<void*, Parameters...>(Giver<Given, Action, Parameters...>{std::move(action)}));
     }
   }
 
  private:
-  detail::RuleParts& parts_;
+  RuleParts& parts_;
 };
+
+}  // namespace detail
 
 class Machine {
  public:
@@ -125,7 +134,7 @@ class Machine {
   ~Machine();
 
   // Stored programs refer to a rule by its name. Earlier rules are simpler.
-  Rule<void> rule(std::string_view name, detail::Site site = detail::Site::here());
+  detail::Rule<void> rule(std::string_view name, detail::Site site = detail::Site::here());
 
   // Runs before the first step and after each.
   template <class Check>
