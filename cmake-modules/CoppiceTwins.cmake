@@ -143,7 +143,8 @@ function(_coppice_instrument_twin)
   get_property(link_flags TARGET ${test} PROPERTY COPPICE_LINK_FLAGS)
   # The original reports the warnings; new ones, caused by our flags, must not meet a -Werror.
   target_compile_options(${twin} PRIVATE ${compile_flags} "$<$<COMPILE_LANGUAGE:C,CXX>:-w>")
-  # The callbacks are in the test binary.
+  # The callbacks are in the test binary, and so is the sanitizers' runtime: a C compiler might bring a second.
+  list(FILTER link_flags EXCLUDE REGEX "^-fsanitize=")
   target_link_options(${twin} PRIVATE ${link_flags} LINKER:--unresolved-symbols=ignore-all)
   set_target_properties(${twin} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/coppice-twins"

@@ -19,16 +19,21 @@ void add_parameter(RuleParts& rule, RuleParameter parameter) {
 
 }  // namespace
 
-PoolSlots::PoolSlots(std::string_view name, void (*destroy)(void*)) : name_(name), destroy_(destroy) {}
+struct PoolSlots::Live : std::vector<Slot> {};
+
+PoolSlots::PoolSlots(std::string_view name, void (*destroy)(void*))
+    : name_(name), destroy_(destroy), live_(std::make_unique<Live>()) {}
 
 PoolSlots::~PoolSlots() {
-  while (!live_.empty()) take(live_.back().number);
+  while (!live_->empty()) take(live_->back().number);
 }
+
+std::span<const PoolSlots::Slot> PoolSlots::live() const { return *live_; }
 
 std::string PoolSlots::name_of(std::size_t number) const { return concat(name_, number + 1); }
 
 void PoolSlots::fill(std::size_t number, void* value) {
-  live_.insert(std::ranges::lower_bound(live_, number, {}, &Slot::number), {number, value});
+  live_->insert(std::ranges::lower_bound(*live_, number, {}, &Slot::number), {number, value});
 }
 
 void PoolSlots::add_aloud(void* value) {
@@ -37,9 +42,9 @@ void PoolSlots::add_aloud(void* value) {
 }
 
 PoolSlots::Owned PoolSlots::take(std::size_t number) {
-  const auto slot = std::ranges::lower_bound(live_, number, {}, &Slot::number);
+  const auto slot = std::ranges::lower_bound(*live_, number, {}, &Slot::number);
   Owned value(slot->value, destroy_);
-  live_.erase(slot);
+  live_->erase(slot);
   return value;
 }
 

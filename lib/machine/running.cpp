@@ -143,7 +143,7 @@ class MachineRun {
 
   PoolSlots::Slot pick(const RuleParts& rule, const RuleParameter& parameter) {
     const PoolSlots& pool = *parameter.pool;
-    const std::vector<PoolSlots::Slot>& live = pool.live();
+    const std::span<const PoolSlots::Slot> live = pool.live();
     const std::optional<std::size_t> wanted = wanted_number(parameter);
     const auto nearest = std::ranges::lower_bound(live, wanted.value_or(0), {}, &PoolSlots::Slot::number);
     std::size_t index = std::min(static_cast<std::size_t>(nearest - live.begin()), live.size() - 1);

@@ -3,6 +3,7 @@
 set(examples "${CMAKE_CURRENT_BINARY_DIR}/examples")
 add_property_test(evolving_props SOURCES evolving_props.cpp EXAMPLES "${examples}")
 add_property_test(surface_props SOURCES surface_props.cpp)
+target_compile_definitions(surface_props PRIVATE _GLIBCXX_DEBUG) # The engine is built without it.
 
 # self_props tests a second copy of these folders, each as one translation unit.
 set(fuzzed fuzzed/loader.cpp)

@@ -131,6 +131,8 @@ COPPICE_PROPERTY(checks, (number, gen::integer(0, 7))) {
   COPPICE_CHECK("ab" == std::string("ab"));
   COPPICE_CHECK(std::shared_ptr<library::Incomplete>() == nullptr);
   COPPICE_CHECK(std::shared_ptr<void>() == nullptr);
+  const char* text = "a";
+  COPPICE_CHECK(show_sides((coppice::detail::Capture{} <= text) == std::string("b")) == R"("a" == "b")");
   COPPICE_CHECK(std::atomic<int>(number) == number);
 
   Careless left;

@@ -128,13 +128,26 @@ std::string show_sides(const T&) {
   return {};
 }
 
+template <class T, class... Candidates>
+constexpr bool is_one_of = (std::is_same_v<std::remove_cvref_t<T>, Candidates> || ...);
+
+// A char pointer that was compared with a string has been read as one already, so it is safe to print as one.
+template <class Other, class T>
+std::string show_side(const T& value) {
+  if constexpr (is_one_of<T, char*, const char*> && is_one_of<Other, std::string, std::string_view>) {
+    return show(std::string_view(value));
+  } else {
+    return show(value);
+  }
+}
+
 template <class Left, class Right>
 std::string show_sides(const Comparison<Left, Right>& comparison) {
-  return show(comparison.left)
+  return show_side<Right>(comparison.left)
       .append(" ")
       .append(comparison.relation)
       .append(" ")
-      .append(show(comparison.right));
+      .append(show_side<Left>(comparison.right));
 }
 
 template <class T>

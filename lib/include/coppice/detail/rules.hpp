@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "coppice/source.hpp"
 
@@ -90,7 +90,7 @@ class PoolSlots {
 
   const std::string& name() const { return name_; }
   std::string name_of(std::size_t number) const;
-  const std::vector<Slot>& live() const { return live_; }
+  std::span<const Slot> live() const;  // By number.
   std::size_t numbered() const { return numbered_; }
 
   std::size_t reserve() { return numbered_++; }
@@ -99,9 +99,12 @@ class PoolSlots {
   Owned take(std::size_t number);
 
  private:
+  struct Live;  // Out of sight, since _GLIBCXX_DEBUG changes a vector's layout in the test but not in the
+                // engine.
+
   std::string name_;
   void (*destroy_)(void*);
-  std::vector<Slot> live_;  // By number.
+  std::unique_ptr<Live> live_;
   std::size_t numbered_ = 0;
 };
 
