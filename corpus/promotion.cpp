@@ -1,8 +1,6 @@
 // Writes and amends example files, and never loses what is in one.
 #include "corpus/promotion.hpp"
 
-#include <algorithm>
-
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/failure_id.hpp"
@@ -25,15 +23,7 @@ void require_plain_name(std::string_view name, std::string_view role) {
 
 // People and formatters reorder keys, which does not change a value.
 bool is_same_value(const Json& a, const Json& b) {
-  if (a.is_array() && b.is_array()) {
-    return std::equal(a.items().begin(), a.items().end(), b.items().begin(), b.items().end(), is_same_value);
-  }
-  if (!a.is_object() || !b.is_object()) return a == b;
-  return a.members().size() == b.members().size() &&
-         std::all_of(a.members().begin(), a.members().end(), [&](const Json::Member& member) {
-           const Json* other = b.find(member.first);
-           return other != nullptr && is_same_value(member.second, *other);
-         });
+  return failure_hash("", "", a) == failure_hash("", "", b);
 }
 
 std::optional<Example> read_if_same(const std::string& path, const Example& example) {

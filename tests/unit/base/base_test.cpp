@@ -173,6 +173,13 @@ BOOST_AUTO_TEST_CASE(hashes_are_xxh3_and_tell_their_parts_apart) {
   BOOST_TEST(failure_hash("a", "b", Json::parse("[ 1 ]")) == failure_hash("a", "b", Json::array({1})));
 }
 
+BOOST_AUTO_TEST_CASE(an_id_hashes_a_canonical_form_of_the_value) {
+  const Json typed = Json::parse(R"({"z": [1.5, null, {}], "a": {"y": true, "x": "\u0041\n\"##[\u00e9"}})");
+  const std::string canonical = R"({"a":{"x":"A\u000a\"##[é","y":true},"z":[1.5,null,{}]})";
+  BOOST_TEST(failure_hash("t", "p", typed) == content_hash(std::string("t\0p\0", 4) + canonical));
+  BOOST_TEST(failure_hash("t", "p", "\xff") == failure_hash("t", "p", Json::parse(Json("\xff").compact())));
+}
+
 BOOST_AUTO_TEST_CASE(atomic_writes_leave_nothing_else_behind) {
   const ScratchDir scratch;
   const std::string path = scratch.path("a/b/file");
