@@ -21,6 +21,9 @@ void sort_elements(Shrinking& state, std::size_t at);      // [2, 0, 1] -> [0, 1
 void delete_with_length(Shrinking& state, std::size_t at);   // (3, [0, 0, 9]) -> (1, [9])
 void delete_with_indices(Shrinking& state, std::size_t at);  // [0, 2, 1] -> [1, 0]
 
+// step_passes.cpp
+void replace_steps(Shrinking& state, std::size_t at);  // [write 7, sync] -> [write_through 7]
+
 // tree_passes.cpp
 void use_simplest(Shrinking& state, std::size_t at);        // (4, "x") -> (0, "")
 void hoist_descendant(Shrinking& state, std::size_t at);    // 1 + (2 / 0) -> 2 / 0

@@ -60,6 +60,7 @@ constexpr std::array last_resorts{
     Pass{lower_by_strides},
     Pass{lower_by_strides, Company::twins},
     Pass{rearrange_tree},
+    Pass{replace_steps},
 };
 // clang-format on
 

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cmath>
 #include <coppice/coppice.hpp>
+#include <coppice/machine.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -112,4 +114,18 @@ COPPICE_PROPERTY(state_machine, (source, gen::source())) {
     if (rule == 1) ++written;
     COPPICE_CHECK(rule != 2 || written < 2 || &written == &writes.front());
   }
+}
+
+// Neither a write nor its sync can be deleted, but one call does the work of both.
+COPPICE_PROPERTY(one_call_for_two, (source, gen::source())) {
+  int buffered = 0;
+  int large_writes = 0;
+  coppice::Machine machine;
+  machine.rule("write").arg("size", gen::integer(0, 99)).does([&](int size) { buffered = size; });
+  machine.rule("sync").does([&] { large_writes += std::exchange(buffered, 0) >= 50 ? 1 : 0; });
+  machine.rule("write_through").arg("size", gen::integer(0, 50)).does([&](int size) {
+    large_writes += size == 50 ? 1 : 0;
+  });
+  machine.invariant([&] { COPPICE_CHECK(large_writes < 2); });
+  machine.run(source);
 }
