@@ -29,7 +29,7 @@ std::string output_text(const std::string& output) {
 
 }  // namespace
 
-std::string Failure::location() const { return file.empty() ? "" : concat(file, ':', line); }
+std::string Symptoms::location() const { return file.empty() ? "" : concat(file, ':', line); }
 
 std::string describe_stack(const std::vector<Frame>& stack) {
   std::string text;

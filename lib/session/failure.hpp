@@ -24,7 +24,8 @@ class Symbols {
   virtual std::vector<Frame> resolve(const std::string& module, std::uint64_t address);
 };
 
-struct Failure {
+// What one execution showed of a bug.
+struct Symptoms {
   std::string kind;     // check, exception, crash, sanitizer, leak, timeout, memory, exit or flaky.
   std::string message;  // May have several lines.
   std::string file;     // Of the check, or of the user's top frame. May be empty.
@@ -32,22 +33,24 @@ struct Failure {
   std::string identity;      // Equal for failures that are the same bug.
   std::vector<Frame> stack;  // The user's frames.
 
+  std::string output;               // What the body printed.
+  std::vector<std::string> story;   // Draws and notes, in order.
+  std::vector<std::string> events;  // Key-frames, by first occurrence.
+
+  std::string location() const;  // "file:line", or empty.
+};
+
+struct Failure : Symptoms {
   Json input;
   std::string tree;  // Encoded. Empty if no generator tree is known to rebuild the input.
   std::string hash;  // Of the input: the ID is a prefix of it.
   Json unshrunk_input;
   std::string unshrunk_hash;
-
-  std::string output;               // What the body printed.
-  std::vector<std::string> story;   // Draws and notes, in order.
-  std::vector<std::string> events;  // Key-frames, by first occurrence.
   std::vector<std::string> notices;
 
   std::uint64_t found_after_executions = 0;
   Seconds found_after{};
   std::uint64_t shrink_executions = 0;
-
-  std::string location() const;  // "file:line", or empty.
 };
 
 std::string describe_stack(const std::vector<Frame>& stack);  // A line for each of the first few frames.

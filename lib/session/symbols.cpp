@@ -1,12 +1,11 @@
 // Names functions from a module's symbol table, for a test binary that runs alone and so has no libdw.
-#include <cxxabi.h>
 #include <fcntl.h>
 #include <link.h>
 #include <unistd.h>
 
-#include <cstdlib>
-#include <memory>
+#include <algorithm>
 
+#include "base/function_name.hpp"
 #include "session/failure.hpp"
 
 namespace coppice::detail {
@@ -45,7 +44,7 @@ std::string symbol_holding(int file, std::uint64_t address) {
   return name;
 }
 
-// A template's demangled name opens with its return type, so the namespace is read from the mangled one.
+// The demangler gives up on some templates, and their frames must still be known as not the user's.
 std::string_view runtime_namespace_of(std::string_view symbol) {
   if (!symbol.starts_with("_Z")) return {};
   symbol.remove_prefix(std::min(symbol.find_first_not_of("ZNKRO", 2), symbol.size()));
@@ -54,14 +53,7 @@ std::string_view runtime_namespace_of(std::string_view symbol) {
 }
 
 std::string readable_name(const std::string& symbol) {
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr,
-      &std::free);
-  std::string name = demangled != nullptr ? demangled.get() : symbol;
-  std::size_t parameters = name.find('(');
-  while (parameters != std::string::npos && name.compare(parameters, 10, "(anonymous") == 0)
-    parameters = name.find('(', parameters + 1);
-  name.resize(std::min(parameters, name.size()));
+  const std::string name = function_name(symbol);
   const std::string_view runtime = runtime_namespace_of(symbol);
   return name.starts_with(runtime) ? name : std::string(runtime) + name;
 }

@@ -27,18 +27,9 @@ bool is_same(const std::optional<Failure>& other, const Failure& failure) {
          (failure.kind == "exception" && other->identity.starts_with(failure.identity + " at "));
 }
 
-// What `original` knows of the bug's history, with what `fresh` saw of its run.
-Failure refreshed(const Failure& original, Failure fresh) {
-  fresh.input = original.input;
-  fresh.tree = original.tree;
-  fresh.hash = original.hash;
-  fresh.unshrunk_input = original.unshrunk_input;
-  fresh.unshrunk_hash = original.unshrunk_hash;
-  fresh.notices = original.notices;
-  fresh.found_after_executions = original.found_after_executions;
-  fresh.found_after = original.found_after;
-  fresh.shrink_executions = original.shrink_executions;
-  return fresh;
+Failure refreshed(Failure failure, Symptoms fresh) {
+  static_cast<Symptoms&>(failure) = std::move(fresh);
+  return failure;
 }
 
 Failure with_notice(Failure failure, std::string notice) {

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -15,12 +16,7 @@ namespace {
 std::string build_id_of(const ElfFile& file) {
   const void* bytes = nullptr;
   const ssize_t size = dwelf_elf_gnu_build_id(file.handle(), &bytes);
-  std::string hex;
-  for (ssize_t index = 0; index < size; ++index) {
-    const std::uint8_t byte = static_cast<const std::uint8_t*>(bytes)[index];
-    for (const int digit : {byte >> 4, byte & 15}) hex += "0123456789abcdef"[digit];
-  }
-  return hex;
+  return size > 0 ? to_hex({static_cast<const char*>(bytes), static_cast<std::size_t>(size)}) : "";
 }
 
 // Looks where gdb does.

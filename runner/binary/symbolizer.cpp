@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "base/error.hpp"
+#include "base/function_name.hpp"
 #include "runner/binary/debug_info.hpp"
-#include "runner/binary/function_name.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -50,9 +50,9 @@ std::string name_of_entry(Dwarf_Die entry) {
   return name;
 }
 
-std::vector<SourceFrame> frames_at(DebugInfo& info, std::uint64_t address) {
-  std::vector<SourceFrame> frames;
-  SourceFrame frame;
+std::vector<Frame> frames_at(DebugInfo& info, std::uint64_t address) {
+  std::vector<Frame> frames;
+  Frame frame;
   if (CompilationUnit* unit = info.unit_holding(address)) {
     if (Dwarf_Line* line = dwarf_getsrc_die(unit->root(), address)) {
       frame.file = unit->absolute_path(dwarf_linesrc(line, nullptr, nullptr));
@@ -78,11 +78,9 @@ std::vector<SourceFrame> frames_at(DebugInfo& info, std::uint64_t address) {
 }  // namespace
 
 Symbolizer::Symbolizer() = default;
-Symbolizer::Symbolizer(Symbolizer&&) noexcept = default;
-Symbolizer& Symbolizer::operator=(Symbolizer&&) noexcept = default;
 Symbolizer::~Symbolizer() = default;
 
-std::vector<SourceFrame> Symbolizer::resolve(const std::string& module_path, std::uint64_t address) {
+std::vector<Frame> Symbolizer::resolve(const std::string& module_path, std::uint64_t address) {
   const auto [module, is_new] = modules_.try_emplace(module_path);
   if (is_new) {
     try {
@@ -91,7 +89,7 @@ std::vector<SourceFrame> Symbolizer::resolve(const std::string& module_path, std
       return {};  // A failure is still worth reporting without its frames.
     }
   }
-  return module->second ? frames_at(*module->second, address) : std::vector<SourceFrame>{};
+  return module->second ? frames_at(*module->second, address) : std::vector<Frame>{};
 }
 
 }  // namespace coppice::detail

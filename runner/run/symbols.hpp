@@ -10,7 +10,7 @@ class DebugSymbols : public Symbols {
  public:
   std::vector<Frame> resolve(const std::string& module, std::uint64_t address) override {
     std::vector<Frame> frames;
-    for (const SourceFrame& frame : symbolizer_.resolve(module, address)) {
+    for (const Frame& frame : symbolizer_.resolve(module, address)) {
       frames.push_back({as_written(frame.function), frame.line > 0 ? frame.file : module, frame.line});
     }
     return frames.empty() ? Symbols::resolve(module, address) : frames;

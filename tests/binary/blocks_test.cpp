@@ -1,9 +1,9 @@
 // Finding blocks, in stripped libraries and in test binaries.
 #include <algorithm>
 
+#include "base/function_name.hpp"
 #include "binary_support.hpp"
 #include "runner/binary/elf_file.hpp"
-#include "runner/binary/function_name.hpp"
 
 namespace {
 

@@ -3,14 +3,14 @@
 
 #include <dlfcn.h>
 
+#include "base/function_name.hpp"
 #include "binary_support.hpp"
-#include "runner/binary/function_name.hpp"
 
 namespace {
 
 std::string describe_frames(const std::string& program, std::uint64_t address) {
   std::string text;
-  for (const SourceFrame& frame : Symbolizer().resolve(program, address)) {
+  for (const Frame& frame : Symbolizer().resolve(program, address)) {
     text += frame.function + " " + frame.file + ":" + std::to_string(frame.line) + "\n";
   }
   return text;

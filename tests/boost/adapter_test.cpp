@@ -4,12 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "support/support.hpp"
+#include "support/expect.hpp"
 
 namespace coppice::test {
 namespace {
-
-using Words = std::vector<std::string>;
 
 constexpr int boost_failure_status = 201;
 const Words both_forms = {LINKED, HEADER_ONLY};
@@ -25,13 +23,6 @@ const std::vector<Bug> bugs = {
     {"check", "(check)", "check n < 10 has failed [10 >= 10]", R"({"n": 10})"},
     {"require", "(check)", "critical check n < 20 has failed [20 >= 20]", R"({"n": 20})"},
     {"segfault", "(crash)", "SIGSEGV", R"({"n": 30})"}};
-
-void expect(const RunResult& result, int status, const Words& parts = {}) {
-  BOOST_TEST_CONTEXT("It printed:\n" << result.output) {
-    BOOST_TEST(result.status == status);
-    for (const std::string& part : parts) BOOST_TEST(contains(result.output, part), "missing: " << part);
-  }
-}
 
 int count(const std::string& text, const std::string& part) {
   int found = 0;

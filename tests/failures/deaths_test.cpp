@@ -6,8 +6,8 @@ using namespace coppice::test;
 BOOST_AUTO_TEST_SUITE(deaths)
 
 BOOST_AUTO_TEST_CASE(each_kind_is_named_and_shrunk) {
-  const Texts impatient{"--input-timeout", "150ms"};
-  const Texts thrifty{"--memory-limit", "8M"};
+  const Words impatient{"--input-timeout", "150ms"};
+  const Words thrifty{"--memory-limit", "8M"};
   for (const PlantedBug& bug :
        std::vector<PlantedBug>{{"fails_check", "check", "COPPICE_CHECK(1 + 1 == 3) failed", false},
                                {"throws", "exception", "uncaught std::runtime_error: no good"},

@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(an_example_reads_the_same_however_it_was_saved) {
   for (const char letter : clean) utf16 += {letter, '\0'};
   const Examples examples("reads_example");
   for (const std::string& text :
-       Texts{clean, "\xef\xbb\xbf" + clean, utf16, "// why\r\n" + clean + "/* more */\r\n",
+       Words{clean, "\xef\xbb\xbf" + clean, utf16, "// why\r\n" + clean + "/* more */\r\n",
              R"({"input": {"size": "200", "colour": "GREEN", "name": "café"}})",
              R"({"input": {"size": 200.0, "colour": "Green", "name": "café"}})"}) {
     examples.add("saved", text);

@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(an_interrupt_during_shrinking_saves_the_failure) {
 
 // With these timeouts, a runner that waited would outlast the test.
 BOOST_AUTO_TEST_CASE(an_interrupt_waits_for_no_hang) {
-  const Texts flags{"--input-timeout", "1h"};
+  const Words flags{"--input-timeout", "1h"};
   const std::string once_begun = interrupting_when(R"([ -e "$SCRATCH_FILE" ])");
   run_in(DYING_PROPS, "announces_and_hangs", flags, {}, once_begun).ends_with(130);
   run_in(DYING_PROPS, "passes", flags, {{"SETUP", "hang"}}, interrupting_when("grep -q passes log"))
@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(an_interrupt_waits_for_no_hang) {
 
 BOOST_AUTO_TEST_CASE(a_full_disk_hides_no_failure_and_spoils_no_database) {
   const ScratchDir scratch;
-  const Texts flags{"--db", scratch.path("db")};
+  const Words flags{"--db", scratch.path("db")};
   run_property("throws", flags).ends_with(1);
   const std::string before = scratch.read("db");
   const Outcome outcome =
@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(a_full_disk_hides_no_failure_and_spoils_no_database) {
 
 BOOST_AUTO_TEST_CASE(a_newer_database_is_left_as_it_was) {
   const ScratchDir scratch;
-  const Texts flags{"--db", scratch.path("db")};
+  const Words flags{"--db", scratch.path("db")};
   run_property("throws", flags).ends_with(1);
   std::string newer = scratch.read("db");
   newer.at(62) = 1;  // SQLite's user_version is the four bytes from offset 60.

@@ -8,13 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "base/json.hpp"
-#include "support/support.hpp"
+#include "support/expect.hpp"
 
 namespace coppice::test {
 
-using detail::Json;
-using Texts = std::vector<std::string>;
 using Variables = std::map<std::string, std::string>;
 
 inline const std::string planted_input = R"({"numbers":[100,100]})";
@@ -25,21 +22,21 @@ struct Outcome : RunResult {
   std::uint64_t count(const char* key) const { return report.at(key).as_uint(); }
   const Json& failure() const { return report.at("failures").items().at(0); }
 
-  const Outcome& says(const Texts& parts) const {
+  const Outcome& says(const Words& parts) const {
     for (const std::string& part : parts)
       BOOST_TEST(contains(output, part), "no \"" << part << "\" in:\n" << output);
     return *this;
   }
 
-  const Outcome& ends_with(int expected, const Texts& parts = {}) const {
+  const Outcome& ends_with(int expected, const Words& parts = {}) const {
     BOOST_TEST_REQUIRE(status == expected, "exit status " << status << " after:\n" << output);
     return says(parts);
   }
 
   // Each is a kind and an input, in any order.
-  const Outcome& found(Texts expected) const {
+  const Outcome& found(Words expected) const {
     ends_with(1);
-    Texts failures;
+    Words failures;
     for (const Json& failure : report.at("failures").items())
       failures.push_back(failure.at("kind").text() + ' ' + failure.at("input").compact());
     std::sort(failures.begin(), failures.end());
@@ -48,15 +45,15 @@ struct Outcome : RunResult {
     return *this;
   }
 
-  Texts functions() const {
-    Texts names;
+  Words functions() const {
+    Words names;
     for (const Json& frame : failure().at("stack").items()) names.push_back(frame.at("function").text());
     return names;
   }
 };
 
 // With no database, a fixed seed and 2000 executions, unless `flags` say otherwise.
-inline Texts run_command(const std::string& binary, const std::string& property, Texts flags) {
+inline Words run_command(const std::string& binary, const std::string& property, Words flags) {
   const auto has = [&](const char* flag) {
     return std::find(flags.begin(), flags.end(), flag) != flags.end();
   };
@@ -68,12 +65,12 @@ inline Texts run_command(const std::string& binary, const std::string& property,
 }
 
 // `script` is given to sh, with the command as its arguments.
-inline Outcome run_in(const char* binary, const std::string& property, Texts flags = {},
+inline Outcome run_in(const char* binary, const std::string& property, Words flags = {},
                       Variables variables = {}, const std::string& script = R"(exec "$@")") {
   const ScratchDir scratch;
   flags.insert(flags.end(), {"--json", scratch.path("report.json")});
   variables.emplace("SCRATCH_FILE", scratch.path("file"));
-  Texts command = run_command(binary, property, flags);
+  Words command = run_command(binary, property, flags);
   command.insert(command.begin(), {"sh", "-c", script, "sh"});
   Outcome outcome{run(command, {.cwd = scratch.path(), .env = variables}), {}};
   if (scratch.exists("report.json"))
@@ -81,7 +78,7 @@ inline Outcome run_in(const char* binary, const std::string& property, Texts fla
   return outcome;
 }
 
-inline Outcome run_property(const std::string& property, const Texts& flags = {},
+inline Outcome run_property(const std::string& property, const Words& flags = {},
                             const Variables& variables = {}) {
   return run_in(DYING_PROPS, property, flags, variables);
 }
@@ -91,7 +88,7 @@ struct PlantedBug {
   std::string kind;
   std::string message;
   bool has_stack = true;
-  Texts flags{};
+  Words flags{};
 };
 
 inline void expect_minimal_on_any_thread(const char* binary, const PlantedBug& bug) {
@@ -99,7 +96,7 @@ inline void expect_minimal_on_any_thread(const char* binary, const PlantedBug& b
     BOOST_TEST_CONTEXT(bug.property << (variables.empty() ? "" : " on another thread")) {
       const Outcome outcome = run_in(binary, bug.property, bug.flags, variables);
       outcome.found({bug.kind + ' ' + planted_input}).says({bug.message});
-      const Texts functions = outcome.functions();
+      const Words functions = outcome.functions();
       const std::set<std::string> callers(functions.begin(), functions.end());
       BOOST_TEST((!bug.has_stack || callers.contains(bug.property) || callers.contains("recurse")),
                  outcome.output);

@@ -2,7 +2,7 @@
 #include <boost/test/unit_test.hpp>
 #include <filesystem>
 
-#include "support/support.hpp"
+#include "support/expect.hpp"
 
 namespace {
 
@@ -43,12 +43,6 @@ class Project {
 
   ScratchDir scratch_;
 };
-
-void expect(const RunResult& result, int status, const std::vector<std::string>& parts) {
-  BOOST_TEST(result.status == status, "status " << result.status << " with:\n" << result.output);
-  for (const std::string& part : parts)
-    BOOST_TEST(contains(result.output, part), "no " << part << " in:\n" << result.output);
-}
 
 }  // namespace
 

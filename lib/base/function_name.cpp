@@ -1,5 +1,5 @@
 // Demangles with the C++ runtime, then cuts the qualified name out of the signature.
-#include "runner/binary/function_name.hpp"
+#include "base/function_name.hpp"
 
 #include <cxxabi.h>
 
