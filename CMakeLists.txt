@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Coppice VERSION 1.0.0 LANGUAGES CXX
   DESCRIPTION "Coverage-guided property tests for C++, run by CMake and CTest")
 
-option(COPPICE_UNITY "Compile each source directory as one translation unit" ON)
+option(COPPICE_UNITY "Compile Coppice in a few large translation units" ON)
 option(COPPICE_WERROR "Compile Coppice with -Wall -Wextra -Werror" OFF)
 option(COPPICE_SANITIZE_SELF "Compile Coppice itself with ASan and UBSan" OFF)
 option(COPPICE_BENCHMARKS "Build the benchmarks in tests/bench" OFF)

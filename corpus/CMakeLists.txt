@@ -5,5 +5,5 @@ if(NOT TARGET SQLiteCpp)
 endif()
 pkg_check_modules(COPPICE_CORPUS_NEEDS REQUIRED IMPORTED_TARGET GLOBAL libgit2 libxxhash fmt)
 
-coppice_add_library(coppice_corpus)
+coppice_add_library(coppice_corpus HOT ".")
 target_link_libraries(coppice_corpus PUBLIC coppice_engine SQLiteCpp PkgConfig::COPPICE_CORPUS_NEEDS)

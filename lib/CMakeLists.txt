@@ -9,10 +9,12 @@ add_library(coppice_keyframe INTERFACE)
 target_include_directories(coppice_keyframe INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-coppice_add_library(coppice_engine EXCLUDE "^(main|adapter)/")
+# Only a test binary may link the callbacks and the worker. The parser renames a namespace by macro.
+coppice_add_library(coppice_engine EXCLUDE "^(main|adapter)/"
+  HOT "^coverage/callbacks" "^base/json_parser" "^(base|tree|value|shrink|protocol)/"
+      "^(coverage|mutate|search|harness)/" "^(machine|worker)/"
+  COLD "^session/")
 set_target_properties(coppice_engine PROPERTIES OUTPUT_NAME coppice)
-set_source_files_properties(base/json_parser.cpp coverage/callbacks.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_features(coppice_engine PUBLIC cxx_std_20)
 target_compile_definitions(coppice_engine PRIVATE XXH_INLINE_ALL=)
 target_include_directories(coppice_engine SYSTEM PRIVATE
@@ -38,9 +40,8 @@ foreach(target coppice_main coppice_adapter)
     LINKER:--undefined=__cxa_allocate_exception LINKER:--undefined=pthread_create)
 endforeach()
 
-# A search runs at the engine's speed, so it is optimised even in a Debug build.
 foreach(target coppice_engine coppice_main coppice_adapter)
-  target_compile_options(${target} PRIVATE -O2)
+  target_compile_options(${target} PRIVATE ${COPPICE_HOT_LEVEL})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
 endforeach()

@@ -2,7 +2,7 @@
 
 pkg_check_modules(COPPICE_RUNNER_NEEDS REQUIRED IMPORTED_TARGET GLOBAL CLI11 libdw libelf capstone)
 
-coppice_add_library(coppice_runner_lib EXCLUDE "^main\\.cpp$")
+coppice_add_library(coppice_runner_lib EXCLUDE "^main\\.cpp$" HOT "^binary/" COLD "^cli/" ".")
 target_link_libraries(coppice_runner_lib PUBLIC coppice_corpus PkgConfig::COPPICE_RUNNER_NEEDS)
 
 # Each commands/<name>.cpp defines <name>_command().

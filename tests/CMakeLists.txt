@@ -3,6 +3,11 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS unit_test_framework)
 add_subdirectory(support)
 
+# Some suites run both compilers, whichever of them builds Coppice.
+find_program(COPPICE_GXX NAMES g++ g++-12)
+find_program(COPPICE_CLANGXX NAMES clang++ clang++-14)
+mark_as_advanced(COPPICE_GXX COPPICE_CLANGXX)
+
 # coppice_add_suite(<name> SOURCES <file>... [LIBRARIES <library>...])
 # A Boost.Test program and the CTest test of the same name. tests/support supplies main().
 function(coppice_add_suite name)
@@ -11,6 +16,9 @@ function(coppice_add_suite name)
   coppice_own_target(${name})
   target_link_libraries(${name} PRIVATE coppice_test_support ${arg_LIBRARIES})
   target_precompile_headers(${name} REUSE_FROM coppice_test_support)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # GCC takes the files of a unity build for headers.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()

@@ -24,6 +24,16 @@ block(PROPAGATE CMAKE_CXX_FLAGS CMAKE_EXE_LINKER_FLAGS)
   endforeach()
 endblock()
 
+# Hot code runs for each execution, or over a whole binary or corpus, so it is optimised even in a Debug build.
+# GCC compiles the rest quicker at -Og than at -O0.
+if(COPPICE_SANITIZE_SELF)
+  set(COPPICE_HOT_LEVEL -O1)
+  set(COPPICE_COLD_LEVEL -O0)
+else()
+  set(COPPICE_HOT_LEVEL -O2)
+  set(COPPICE_COLD_LEVEL -Og)
+endif()
+
 # Sets the language level, warnings and include paths that all of our targets share.
 function(coppice_own_target target)
   set_target_properties(${target} PROPERTIES
@@ -31,29 +41,60 @@ function(coppice_own_target target)
   target_include_directories(${target} BEFORE PRIVATE
     "${Coppice_SOURCE_DIR}/lib" "${Coppice_SOURCE_DIR}/lib/include" "${Coppice_SOURCE_DIR}")
   target_compile_definitions(${target} PRIVATE COPPICE_VERSION="${Coppice_VERSION}")
+  if(NOT Coppice_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE -g0) # It would slow the user's build, and each link of a test.
+  endif()
   if(COPPICE_WERROR)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Werror)
   endif()
   if(COPPICE_SANITIZE_SELF)
-    target_compile_options(${target} PRIVATE -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+    # GCC's runtime lacks Clang's check of function types, and the tests link the engine with both.
+    target_compile_options(${target} PRIVATE -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
+      -fsanitize=address,undefined -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
   endif()
 endfunction()
 
-# A static library of every .cpp under the current directory, except those that match EXCLUDE.
-# Each directory is one archive member, so a program takes in only the directories that it uses.
+# Writes a source that includes all the others given, and sets `out` to its path.
+function(coppice_join_sources out name)
+  set(includes "")
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source)
+    string(APPEND includes "#include \"${source}\"\n")
+  endforeach()
+  set(${out} "${CMAKE_CURRENT_BINARY_DIR}/Unity/${name}.cpp")
+  file(CONFIGURE OUTPUT "${${out}}" CONTENT "@includes@" @ONLY)
+  return(PROPAGATE ${out})
+endfunction()
+
+# coppice_add_library(<target> [EXCLUDE <regex>] [HOT <regex>...] [COLD <regex>...])
+#
+# A static library of the .cpp files under the current directory. With COPPICE_UNITY, each HOT and then each COLD
+# expression takes the files left that match it as one translation unit, since most of a file's time goes on the
+# standard library. A unit is one archive member, so a program takes in all of it or none.
 function(coppice_add_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "HOT;COLD")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
   if(arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
   endif()
-  add_library(${target} STATIC ${sources})
+  add_library(${target} STATIC)
   coppice_own_target(${target})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${COPPICE_UNITY} UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH directory)
-    string(MAKE_C_IDENTIFIER "${target}_${directory}" group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  if(COPPICE_UNITY)
+    foreach(heat HOT COLD)
+      foreach(expression IN LISTS arg_${heat})
+        set(members ${sources})
+        list(FILTER members INCLUDE REGEX "${expression}")
+        list(FILTER sources EXCLUDE REGEX "${expression}")
+        string(REGEX MATCHALL "[a-z]+" words "${expression}")
+        string(JOIN "_" name ${target} ${words})
+        coppice_join_sources(unit ${name} ${members})
+        set_source_files_properties("${unit}" PROPERTIES COMPILE_OPTIONS ${COPPICE_${heat}_LEVEL})
+        target_sources(${target} PRIVATE "${unit}")
+      endforeach()
+    endforeach()
+  endif()
+  target_sources(${target} PRIVATE ${sources})
+  # The user's CMAKE_UNITY_BUILD must not join what is kept apart.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
 endfunction()

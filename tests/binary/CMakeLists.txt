@@ -23,7 +23,6 @@ coppice_own_target(coppice_stepping_kernel)
 coppice_add_suite(unit_binary
   SOURCES blocks_test.cpp breakpoints_test.cpp bts_test.cpp line_map_test.cpp symbolizer_test.cpp
   LIBRARIES coppice_runner_lib coppice_stepping_kernel binary_subject)
-set_target_properties(unit_binary PROPERTIES UNITY_BUILD ON)
 add_dependencies(unit_binary binary_scenarios)
 target_include_directories(unit_binary PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>")
 file(GENERATE OUTPUT "$<CONFIG>/built_files.hpp" CONTENT "#pragma once

@@ -14,7 +14,6 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)
 coppice_add_suite(failures
   SOURCES deaths_test.cpp identity_test.cpp honesty_test.cpp sanitizers_test.cpp keeping_test.cpp
   LIBRARIES coppice_corpus)
-set_target_properties(failures PROPERTIES UNITY_BUILD ON)
 add_dependencies(failures dying_props address_props undefined_props)
 target_compile_definitions(failures PRIVATE
   EXAMPLES_ROOT="${examples}" DYING_PROPS="$<TARGET_FILE:dying_props>"

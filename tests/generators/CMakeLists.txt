@@ -5,15 +5,13 @@ add_property_test(evolving_props SOURCES evolving_props.cpp EXAMPLES "${examples
 add_property_test(surface_props SOURCES surface_props.cpp)
 target_compile_definitions(surface_props PRIVATE _GLIBCXX_DEBUG) # The engine is built without it.
 
-# self_props tests a second copy of these folders, each as one translation unit.
-set(fuzzed fuzzed/loader.cpp)
+# self_props tests a second copy of these folders, as one translation unit.
+set(copied "")
 foreach(folder base tree value)
   file(GLOB sources CONFIGURE_DEPENDS "${Coppice_SOURCE_DIR}/lib/${folder}/*.cpp")
-  list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
-  string(JOIN "" includes ${sources})
-  file(CONFIGURE OUTPUT fuzzed_${folder}.cpp CONTENT "${includes}" @ONLY)
-  list(APPEND fuzzed "${CMAKE_CURRENT_BINARY_DIR}/fuzzed_${folder}.cpp")
+  list(APPEND copied ${sources})
 endforeach()
+coppice_join_sources(fuzzed fuzzed ${copied} fuzzed/loader.cpp)
 set_source_files_properties(${fuzzed} PROPERTIES COMPILE_DEFINITIONS
   "coppice=fuzzed_coppice;coppice_nlohmann=fuzzed_nlohmann;XXH_INLINE_ALL=")
 add_property_test(self_props SOURCES self_props.cpp ${fuzzed} SANITIZERS address undefined)
@@ -36,10 +34,8 @@ foreach(target evolving_props surface_props self_props)
   target_compile_options(${target} PRIVATE -O0 -g1)
 endforeach()
 
-find_program(COPPICE_GCC NAMES g++ g++-12)
-find_program(COPPICE_CLANG NAMES clang++ clang++-14)
 coppice_add_suite(generators LIBRARIES coppice_engine
   SOURCES compile_test.cpp evolution_test.cpp generators_test.cpp laws.cpp storage_test.cpp)
 add_dependencies(generators evolving_props)
-target_compile_definitions(generators PRIVATE GCC_PATH="${COPPICE_GCC}" CLANG_PATH="${COPPICE_CLANG}"
+target_compile_definitions(generators PRIVATE GCC_PATH="${COPPICE_GXX}" CLANG_PATH="${COPPICE_CLANGXX}"
   EVOLVING_PROPS="$<TARGET_FILE:evolving_props>" EVOLVING_EXAMPLES="${examples}")

@@ -14,7 +14,6 @@ target_compile_options(shop_props PRIVATE -O0)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)
 
 coppice_add_suite(runner SOURCES run_test.cpp commands_test.cpp store_test.cpp LIBRARIES coppice_corpus)
-set_target_properties(runner PROPERTIES UNITY_BUILD ${COPPICE_UNITY})
 add_dependencies(runner shop_props)
 target_compile_definitions(runner PRIVATE
   PROJECT_LINK="${project_link}" PROPS="$<TARGET_FILE:shop_props>" PROPS_TARGET="shop_props")

@@ -4,11 +4,8 @@
 set(project_link "${CMAKE_CURRENT_BINARY_DIR}/project")
 add_subdirectory(fixtures)
 
-find_program(COPPICE_CLANG clang)
-mark_as_advanced(COPPICE_CLANG)
-
 coppice_add_suite(scale SOURCES harness_test.cpp campaign_test.cpp LIBRARIES coppice_runner_lib)
 add_dependencies(scale campaign_props frame_harness sealed_harness vault_harness)
-target_compile_definitions(scale PRIVATE PROJECT_LINK="${project_link}" CLANG="${COPPICE_CLANG}"
+target_compile_definitions(scale PRIVATE PROJECT_LINK="${project_link}" CLANG="${COPPICE_CLANGXX}"
   BINARIES="$<TARGET_FILE_DIR:campaign_props>"
   PROPS="$<TARGET_FILE:campaign_props>" PROPS_TARGET="campaign_props")
