@@ -137,6 +137,17 @@ void drop_lucky_passes(std::vector<ReplayOutcome>& outcomes) {
   });
 }
 
+// It sorts indices, since a failure may have thousands of outcomes and they are dear to move.
+std::vector<ReplayOutcome> oldest_first(std::vector<ReplayOutcome> outcomes) {
+  std::vector<std::pair<Timestamp, std::size_t>> order;
+  for (const ReplayOutcome& outcome : outcomes) order.emplace_back(outcome.last_seen, order.size());
+  std::ranges::sort(order);
+  std::vector<ReplayOutcome> sorted;
+  sorted.reserve(outcomes.size());
+  for (const auto& [time, index] : order) sorted.push_back(std::move(outcomes[index]));
+  return sorted;
+}
+
 }  // namespace
 
 std::vector<std::string> StoredFailure::hashes() const {
@@ -191,9 +202,7 @@ std::vector<ReplayOutcome> FailureTable::outcomes(const StoredFailure& failure) 
     }
   }
   if (failure.kind == "flaky") drop_lucky_passes(outcomes);
-  std::stable_sort(outcomes.begin(), outcomes.end(),
-                   [](const ReplayOutcome& a, const ReplayOutcome& b) { return a.last_seen < b.last_seen; });
-  return outcomes;
+  return oldest_first(std::move(outcomes));
 }
 
 std::vector<StoredFailure> FailureTable::all() const {

@@ -1,4 +1,6 @@
 // Writes JSON values as text.
+#include <algorithm>
+
 #include "base/json.hpp"
 #include "base/text.hpp"
 
@@ -16,9 +18,19 @@ void write_json_escape(std::string& out, char code) {
   }
 }
 
+// Nothing that needs an escape begins with one of these. Megabytes of hex pass between the processes.
+bool is_plain_letter(char letter) {
+  return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z');
+}
+
 void write_json_string(std::string& out, std::string_view text) {
   out += '"';
-  while (!text.empty()) {
+  while (true) {
+    const auto plain =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain_letter) - text.begin());
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const std::size_t length = utf8_sequence_length(text);
     if (length == 0) {
       append_utf8(out, U'\uFFFD');

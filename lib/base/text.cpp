@@ -11,9 +11,17 @@ namespace {
 
 constexpr std::string_view hex_digits = "0123456789abcdef";
 
-char ascii_lower(char letter) {
+constexpr char ascii_lower(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
+
+// By character. Negative for one that is no digit.
+constexpr auto hex_values = [] {
+  std::array<int, 256> values{};
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = static_cast<int>(hex_digits.find(ascii_lower(static_cast<char>(i))));
+  return values;
+}();
 
 // Insertions, deletions and substitutions, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -158,23 +166,23 @@ void append_utf8(std::string& out, char32_t code_point) {
 }
 
 std::string to_hex(std::string_view bytes) {
-  std::string hex;
-  hex.reserve(2 * bytes.size());
+  std::string hex(2 * bytes.size(), '0');
+  char* next = hex.data();
   for (const char byte : bytes) {
-    hex += hex_digits[byte >> 4 & 0xF];
-    hex += hex_digits[byte & 0xF];
+    *next++ = hex_digits[byte >> 4 & 0xF];
+    *next++ = hex_digits[byte & 0xF];
   }
   return hex;
 }
 
 std::optional<std::string> from_hex(std::string_view hex) {
   if (hex.size() % 2 != 0) return std::nullopt;
-  std::string bytes;
-  for (std::size_t i = 0; i < hex.size(); i += 2) {
-    const std::size_t high = hex_digits.find(ascii_lower(hex[i]));
-    const std::size_t low = hex_digits.find(ascii_lower(hex[i + 1]));
-    if (high == std::string_view::npos || low == std::string_view::npos) return std::nullopt;
-    bytes += static_cast<char>(high << 4 | low);
+  std::string bytes(hex.size() / 2, '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const int high = hex_values[static_cast<unsigned char>(hex[2 * i])];
+    const int low = hex_values[static_cast<unsigned char>(hex[2 * i + 1])];
+    if (high < 0 || low < 0) return std::nullopt;
+    bytes[i] = static_cast<char>(high << 4 | low);
   }
   return bytes;
 }
