@@ -27,11 +27,17 @@ struct ReplayRequest {
   std::string tree;
   std::string stored_hash;  // Empty when it is not from the database.
   bool throws = false;      // Known to fail by an exception.
+  bool is_flaky = false;
 };
 
 ReplayRequest request_for(const StoredFailure& failure) {
-  return {"failure " + short_id(failure.hash), failure.key, failure.input, failure.tree, failure.hash,
-          failure.kind == "exception"};
+  return {"failure " + short_id(failure.hash),
+          failure.key,
+          failure.input,
+          failure.tree,
+          failure.hash,
+          failure.kind == "exception",
+          failure.kind == "flaky"};
 }
 
 class Replayer {
@@ -121,7 +127,7 @@ class Replayer {
     Observer silent;
     Session session(binary, binary.property(request.key.property), read_limits(arguments_, binary), silent,
                     symbols_);
-    Replay replay = session.replay(request.input, Excluded::skip, request.tree);
+    Replay replay = replay_stored_input(session, request.input, request.tree, request.is_flaky);
     record(request, replay);
     if (replay.verdict == Replay::Verdict::excluded && asked_for) {
       replay = session.replay(request.input, Excluded::run, request.tree);

@@ -77,14 +77,21 @@ class ReplayPhase : RunContext {
 
   void replay_stored(const StoredFailure& stored) {
     const ExampleOutcome* promoted = example_where([&](const ExampleOutcome& example) {
-      return example.replay && example.example.input == stored.input;
+      return example.replay &&
+             failure_hash(run.target, run.property.name, *example.example.input) == stored.hash;
     });
-    if (promoted != nullptr) {
-      record(stored, *promoted->replay);
+    const bool is_flaky = stored.kind == "flaky";
+    const auto replay_input = [&] {
+      return replay_stored_input(session, stored.input, stored.tree, is_flaky);
+    };
+    // One pass of its example says too little of a flaky failure, but a known one never turns the run red.
+    const bool is_in_doubt = promoted != nullptr && is_flaky && !promoted->fails();
+    if (promoted != nullptr && (!is_in_doubt || promoted->example.known)) {
+      record(stored, is_in_doubt ? replay_input() : *promoted->replay);
       if (!promoted->fails()) passing_.push_back({{}, stored.hash, promoted->replay->events});
       return;
     }
-    const Replay replay = session.replay(stored.input, Excluded::skip, stored.tree);
+    const Replay replay = replay_input();
     if (interrupted() && !replay.failure) return;  // It may not have run to its end.
     const FailureHistory before = record(stored, replay);
     const std::string id = short_id(stored.hash);
@@ -99,7 +106,8 @@ class ReplayPhase : RunContext {
     if (replay.failure) {
       judge_stored(stored, *replay.failure, before);
     } else if (before.failed_here && before.state != FailureState::fixed) {
-      recorder.note(concat("Stored failure ", id, " passes now."));
+      recorder.note(concat("Stored failure ", id,
+                           is_flaky ? ", which is flaky, passed every replay this time." : " passes now."));
     }
   }
 

@@ -7,6 +7,15 @@
 #include "base/text.hpp"
 
 namespace coppice::detail {
+namespace {
+
+// A failure that strikes one time in twenty gets through these fewer than one time in a hundred.
+constexpr int flaky_replays = 100;
+constexpr int replays_in_a_process = 10;  // Some need earlier executions, and some another memory layout.
+constexpr int least_flaky_replays = 10;
+constexpr Seconds flaky_replay_time{1};
+
+}  // namespace
 
 FailureRecord to_record(const PropertyKey& key, const Failure& failure) {
   std::string stack;
@@ -33,6 +42,17 @@ Failure from_record(const StoredFailure& stored) {
   failure.output = stored.output;
   failure.events = stored.events;
   return failure;
+}
+
+Replay replay_stored_input(Session& session, const Json& input, const std::string& tree, bool is_flaky) {
+  const Clock::time_point start = Clock::now();
+  Replay replay = session.replay(input, Excluded::skip, tree);
+  for (int made = 1; is_flaky && made < flaky_replays && result_of(replay) == ReplayResult::passed; ++made) {
+    if (made >= least_flaky_replays && Clock::now() - start > flaky_replay_time) break;
+    replay = made % replays_in_a_process == 0 ? session.replay_known(input)
+                                              : session.replay(input, Excluded::skip, tree);
+  }
+  return replay;
 }
 
 ReplayResult result_of(const Replay& replay) {

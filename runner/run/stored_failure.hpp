@@ -11,6 +11,9 @@ namespace coppice::detail {
 FailureRecord to_record(const PropertyKey& key, const Failure& failure);
 Failure from_record(const StoredFailure& stored);  // Without the stack, which is stored as text.
 
+// Skips an input that its generator excludes. That of a flaky failure passes only if it does so many times.
+Replay replay_stored_input(Session& session, const Json& input, const std::string& tree, bool is_flaky);
+
 // Anything but a pass or a failure is stale.
 ReplayResult result_of(const Replay& replay);
 

@@ -1,5 +1,5 @@
 // Properties for the tests of budgets. A file in the working directory stands for a commit: `bug` has a bug,
-// and `stiff` makes the lock much harder to open.
+// `stiff` makes the lock much harder to open, and `worn` makes every seventh weighing fail.
 #include <unistd.h>
 
 #include <coppice/coppice.hpp>
@@ -9,6 +9,8 @@ namespace gen = coppice::gen;
 namespace {
 bool has_bug = false;
 bool is_stiff = false;
+bool is_worn = false;
+int weighings = 0;
 
 unsigned scrambled(unsigned code) { return (code * 2654435761U ^ code >> 7) * 2246822519U >> 8; }
 }  // namespace
@@ -16,6 +18,7 @@ unsigned scrambled(unsigned code) { return (code * 2654435761U ^ code >> 7) * 22
 COPPICE_SETUP() {
   has_bug = access("bug", F_OK) == 0;
   is_stiff = access("stiff", F_OK) == 0;
+  is_worn = access("worn", F_OK) == 0;
 }
 
 COPPICE_PROPERTY(lock, (code, gen::integer(0U, 1000000U)), (coins, gen::integer(0, 100))) {
@@ -27,4 +30,6 @@ COPPICE_PROPERTY(lock, (code, gen::integer(0U, 1000000U)), (coins, gen::integer(
 }
 
 COPPICE_PROPERTY(count, (coins, gen::integer(0, 100))) { COPPICE_CHECK(coins <= 100); }
-COPPICE_PROPERTY(weigh, (grams, gen::integer(0, 100))) { COPPICE_CHECK(grams >= 0); }
+COPPICE_PROPERTY(weigh, (grams, gen::integer(0, 100))) {
+  COPPICE_CHECK(grams >= 0 && (!is_worn || ++weighings % 7 != 0));
+}
