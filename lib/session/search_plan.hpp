@@ -72,10 +72,10 @@ struct SearchResult : SearchProgress {
   std::map<std::string, std::uint64_t> discards;  // By "file:line: what rejected it".
   std::size_t corpus_loaded = 0;                  // How many of SearchPlan::corpus there was time to run.
   std::vector<CorpusInput> corpus;                // All that is worth keeping, loaded or new.
-  bool corpus_complete = false;       // False if a worker died, so `corpus` may lack loaded inputs.
-  std::vector<Failure> failures;      // Distinct, and none that was known.
-  std::vector<TraceProgress> traces;  // As in SearchPlan::traces.
-  std::vector<bool> aim_reached;      // As in SearchPlan::aim.
+  bool corpus_complete = false;         // False if a worker died, so `corpus` may lack loaded inputs.
+  std::vector<Failure> failures;        // Distinct, and none that was known.
+  std::vector<TraceProgress> traces;    // As in SearchPlan::traces.
+  std::vector<std::uint64_t> aim_runs;  // As in SearchPlan::aim: the executions that hit each.
   std::map<std::string, std::uint64_t> keyframes;  // Executions in which each was true.
   std::map<std::string, LabelCount> labels;
   std::map<std::string, double> targets;  // The best score of each.

@@ -65,7 +65,8 @@ void add_report(SearchResult& result, const Json& report, std::uint64_t executio
   using Row = const std::vector<Json>&;
   for (std::size_t i = 0; i < result.traces.size(); ++i)
     add_trace(result.traces[i], report.at("traces").items().at(i), executions_before, start);
-  for (const Json& place : report.at("aim").items()) result.aim_reached.at(place.as_uint()) = true;
+  for (const Json& row : report.at("aim").items())
+    result.aim_runs.at(row.items()[0].as_uint()) += row.items()[1].as_uint();
   for_rows(report, "keyframes",
            [&](const std::string& name, Row row) { result.keyframes[name] += row[1].as_uint(); });
   for_rows(report, "discards",

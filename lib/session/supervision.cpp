@@ -48,7 +48,7 @@ class Supervision {
         triage_(context),
         jobs_(std::max(1U, context.options.jobs)) {
     result_.traces.resize(plan.traces.size());
-    result_.aim_reached.resize(plan.aim.size());
+    result_.aim_runs.resize(plan.aim.size());
     result_.corpus_complete = true;
     for (std::size_t i = 0; plan.runs && i < jobs_.size(); ++i)
       jobs_[i].runs_left = (*plan.runs + i) / jobs_.size();

@@ -3,6 +3,7 @@
 #include "coverage/callbacks.hpp"
 #include "coverage/hits.hpp"
 #include "coverage/modules.hpp"
+#include "search/search.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -39,13 +40,15 @@ std::uint32_t Aim::weight_of(std::uint32_t slot) const {
   return weight;
 }
 
-Json Aim::reached(std::span<const std::uint32_t> slots) const {
-  Json places = Json::array();
-  for (const std::uint32_t slot : empty() ? slots.first(0) : slots) {
-    for (auto [point, end] = points_.equal_range(address_of(slot)); point != end; ++point)
-      places.push(point->second.place);
+Json Aim::runs(const Search& search) const {
+  Json rows = Json::array();
+  const std::span<const std::uint32_t> slots = search.points().slots();
+  for (std::uint32_t index = 0; !empty() && index < slots.size(); ++index) {
+    for (auto [point, end] = points_.equal_range(address_of(slots[index])); point != end; ++point)
+      rows.push(
+          Json::array({point->second.place, search.corpus().times_hit(index * levels + reached_level)}));
   }
-  return places;
+  return rows;
 }
 
 }  // namespace coppice::detail

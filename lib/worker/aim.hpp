@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -10,6 +9,8 @@
 #include "coverage/source.hpp"
 
 namespace coppice::detail {
+
+class Search;
 
 class Aim {
  public:
@@ -19,8 +20,8 @@ class Aim {
   bool empty() const { return points_.empty(); }
   std::uint32_t weight_of(std::uint32_t slot) const;
 
-  // The places in `points` of those that these slots stand for.
-  Json reached(std::span<const std::uint32_t> slots) const;
+  // [place in `points`, executions that hit it] for each point that the search has reached.
+  Json runs(const Search& search) const;
 
  private:
   struct Point {

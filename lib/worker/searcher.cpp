@@ -220,7 +220,7 @@ void Searcher::report(bool last) {
                                    {"corpus_size", search_.corpus().entries().size()},
                                    {"loaded", loaded_},
                                    {"traces", traces_json()},
-                                   {"aim", aim_.reached(slots)},
+                                   {"aim", aim_.runs(search_)},
                                    {"keyframes", tallies_json(signals().keyframes)},
                                    {"labels", tallies_json(signals().labels)},
                                    {"targets", targets},

@@ -34,9 +34,11 @@ void add_module(ChangedCode& code, const std::string& module, const LineMap& map
     code.unreached.files[line.file][line.number] = false;
     code.lines.push_back(std::move(line));
   }
-  for (const auto* near : {&map.same_function, &map.callers}) {
-    for (const std::uint64_t address : *near) code.aim.push_back({{module, address}, false});
+  for (const std::uint64_t address : map.same_function) {
+    code.same_function.push_back(code.aim.size());
+    code.aim.push_back({{module, address}, false});
   }
+  for (const std::uint64_t address : map.callers) code.aim.push_back({{module, address}, false});
 }
 
 void map_onto_modules(ChangedCode& code, const ChangedLines& changed, const RunContext& context) {

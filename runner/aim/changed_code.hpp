@@ -19,8 +19,9 @@ struct ChangedCode {
   std::string work_dir;
   std::vector<AimPoint> aim;
   std::vector<Line> lines;
-  LineReach unreached;                // As it stands before anything has run.
-  std::vector<std::string> problems;  // Why some or all of the code cannot be aimed at.
+  std::vector<std::size_t> same_function;  // The places of the other points of the changed functions.
+  LineReach unreached;                     // As it stands before anything has run.
+  std::vector<std::string> problems;       // Why some or all of the code cannot be aimed at.
 };
 
 // Worked out once for each binary, whose properties share it.

@@ -32,6 +32,13 @@ Seconds share_of(Seconds time, const Demand& own, std::vector<Demand> others) {
   return time;
 }
 
+// Whether the others reach changed code is only a guess until they run.
+double part_of_surplus(const Demand& own, const std::vector<Demand>& others) {
+  double weights = own.weight;
+  for (const Demand& other : others) weights += other.can_grow ? other.weight : 0;
+  return own.weight / weights;
+}
+
 Json time_json(const std::optional<Seconds>& time) { return time ? Json(time->count()) : Json(); }
 
 std::optional<Seconds> time_from(const Json& json) {
@@ -77,9 +84,12 @@ Seconds Ledger::claim(const Demand& demand, Seconds now, std::size_t running) {
       waiting.push_back(account.demand);
     }
   }
-  const Seconds fair = share_of(std::max(unclaimed, Seconds::zero()), demand, std::move(waiting));
+  Seconds fair = share_of(std::max(unclaimed, Seconds::zero()), demand, waiting);
+  const bool grows = demand.can_grow && demand.weight > 1;
+  if (grows && fair > demand.need)
+    fair = demand.need + (fair - demand.need) * part_of_surplus(demand, waiting);
   const Seconds share = std::max(std::min(fair, left), std::min(least_search_time, total_));
-  own.busy_until = now + std::min(share, demand.need);
+  own.busy_until = now + (grows ? share : std::min(share, demand.need));
   return share;
 }
 
@@ -100,6 +110,7 @@ Json Ledger::to_json() const {
                                 {"need", demand.need.count()},
                                 {"weight", demand.weight},
                                 {"replay", demand.replay.count()},
+                                {"can_grow", demand.can_grow},
                                 {"busy_until", time_json(busy_until)},
                                 {"overhead", time_json(overhead)}}));
   }
@@ -115,7 +126,8 @@ Ledger Ledger::from_json(const Json& json) {
   ledger.last_finish_ = time_from(json.at("last_finish"));
   for (const Json& row : json.at("accounts").items()) {
     const Demand demand{row.at("name").text(), Seconds(row.at("need").as_double()),
-                        row.at("weight").as_double(), Seconds(row.at("replay").as_double())};
+                        row.at("weight").as_double(), Seconds(row.at("replay").as_double()),
+                        row.at("can_grow").as_bool()};
     ledger.accounts_.push_back({demand, time_from(row.at("busy_until")), time_from(row.at("overhead"))});
   }
   return ledger;

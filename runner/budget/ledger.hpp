@@ -18,10 +18,11 @@ namespace coppice::detail {
 constexpr Seconds least_search_time{0.01};
 
 struct Demand {
-  std::string name;   // Unique in the run.
-  Seconds need{};     // What it would search for without a total.
-  double weight = 1;  // More for a property that reaches changed code.
-  Seconds replay{};   // What its replay took last time.
+  std::string name;       // Unique in the run.
+  Seconds need{};         // What it would search for without a total.
+  double weight = 1;      // More for a property that reaches changed code.
+  Seconds replay{};       // What its replay took last time.
+  bool can_grow = false;  // It will want more than its need if it reaches changed code.
 };
 
 class Ledger {
@@ -29,7 +30,8 @@ class Ledger {
   Ledger(Seconds total, const std::vector<Demand>& demands);
 
   // The most that `demand` may search for, when `running` properties are under way, itself included. It may
-  // be more than it needs, if the rest are provided for. A name that was not expected joins the others.
+  // be more than it needs, if the rest are provided for. One that will grow leaves some of that surplus to
+  // those after it that may. A name that was not expected joins the others.
   Seconds claim(const Demand& demand, Seconds now, std::size_t running);
 
   // `overhead` is what it took besides replaying and searching.

@@ -50,4 +50,9 @@ Seconds next_budget(const Budget& budget, const std::vector<KnownTrace>& traces)
   return expected_budget(budget, medians);
 }
 
+bool grows_with_changes(const Budget& budget, const std::vector<KnownTrace>& traces) {
+  return budget.is_auto() &&
+         std::ranges::any_of(traces, [](const KnownTrace& trace) { return !trace.provisional; });
+}
+
 }  // namespace coppice::detail

@@ -23,6 +23,8 @@ std::vector<KnownTrace> checked_in_traces(const std::string& examples_root, cons
 void add_stored_knowledge(std::vector<KnownTrace>& traces, const PropertyKey& key, const Store& store,
                           const History& history, const TestBinary* binary);
 
+// On unchanged code.
 Seconds next_budget(const Budget& budget, const std::vector<KnownTrace>& traces);
+bool grows_with_changes(const Budget& budget, const std::vector<KnownTrace>& traces);
 
 }  // namespace coppice::detail

@@ -1,11 +1,12 @@
 // A fresh search, which sees no stored input, prices the traces. Then the warm search goes on from all that
-// is known.
+// is known, and for longer if it runs changed code.
 #include "runner/budget/search_phases.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "runner/aim/aim.hpp"
+#include "runner/budget/change_search.hpp"
 #include "runner/budget/formula.hpp"
 #include "runner/budget/ledger.hpp"
 #include "runner/budget/pricing.hpp"
@@ -35,9 +36,9 @@ class SearchPhases : RunContext {
       run.search = recorder.search(session, *fresh);
       take_progress(run.search, true);
       if (budget_.is_auto()) run.budget = fresh->budget;
-      if (interrupted() || (!run.search.failures.empty() && !options.session.keep_going)) return;
+      if (is_over()) return;
       price = price_traces(*this, run.search, budget_.is_auto() && fresh->budget == budget_.cap / 2);
-      add_fresh_finds(warm);
+      go_on_from(run.search, warm, warm.corpus.size());
     }
     if (budget_.runs) warm.runs = *budget_.runs - std::min(*budget_.runs, run.search.executions);
     if (warm.runs == 0U || fixed_time_left() == Seconds::zero()) return;
@@ -45,13 +46,28 @@ class SearchPhases : RunContext {
     aim_at_changes(*this, warm);
     warm.budget = budget_.is_auto() ? decide_auto(price) : lesser(fixed_time_left(), share_left());
     if (warm.budget == Seconds::zero()) return;
-    SearchResult result = recorder.search(session, warm);
-    report_changes(*this, warm, result);
-    take_progress(result, false);
-    run.search = add_phases(run.search, std::move(result));
+    ChangeSearch change(*this, run.search.elapsed);
+    do {
+      search_warm(warm);
+    } while (budget_.is_auto() && !is_over() && (warm.budget = change.next_round(share_left())));
+    report_changes(*this);
   }
 
  private:
+  bool is_over() const {
+    return interrupted() || (!run.search.failures.empty() && !options.session.keep_going);
+  }
+
+  // Leaves `plan` ready to go on from where it ended.
+  void search_warm(SearchPlan& plan) {
+    SearchResult result = recorder.search(session, plan);
+    take_progress(result, false);
+    const std::size_t replaced = result.corpus_complete ? result.corpus_loaded : 0;
+    plan.corpus.erase(plan.corpus.begin(), plan.corpus.begin() + static_cast<std::ptrdiff_t>(replaced));
+    go_on_from(result, plan, 0);
+    run.search = add_phases(run.search, std::move(result));
+  }
+
   // Empty when there will be a search.
   std::string reason_not_to_search() const {
     const Limit most = lesser(budget_.is_auto() ? budget_.cap : budget_.fixed, budget_.total);
@@ -124,11 +140,15 @@ class SearchPhases : RunContext {
     return plan;
   }
 
-  void add_fresh_finds(SearchPlan& warm) const {
-    warm.seed = mix(run.seed, 1);
-    for (const CorpusInput& input : run.search.corpus) warm.corpus.push_back(input.tree);
-    for (const TraceProgress& progress : run.search.traces) {
-      if (!progress.closest.empty()) warm.examples.push_back(progress.closest);
+  // Its corpus goes at `position` in the plan's, of which a short search loads only the start.
+  static void go_on_from(const SearchResult& earlier, SearchPlan& plan, std::size_t position) {
+    plan.seed = mix(plan.seed, 1);
+    std::vector<std::string> trees;
+    for (const CorpusInput& input : earlier.corpus) trees.push_back(input.tree);
+    plan.corpus.insert(plan.corpus.begin() + static_cast<std::ptrdiff_t>(position), trees.begin(),
+                       trees.end());
+    for (const TraceProgress& progress : earlier.traces) {
+      if (!progress.closest.empty()) plan.examples.push_back(progress.closest);
     }
   }
 

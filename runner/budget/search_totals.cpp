@@ -16,6 +16,7 @@ SearchResult add_phases(const SearchResult& earlier, SearchResult later) {
   later.history.insert(later.history.begin(), earlier.history.begin(), earlier.history.end());
   later.failures.insert(later.failures.begin(), earlier.failures.begin(), earlier.failures.end());
 
+  for (std::size_t i = 0; i < earlier.aim_runs.size(); ++i) later.aim_runs.at(i) += earlier.aim_runs[i];
   later.discarded += earlier.discarded;
   for (const auto& [place, count] : earlier.discards) later.discards[place] += count;
   for (const auto& [name, count] : earlier.keyframes) later.keyframes[name] += count;

@@ -5,7 +5,8 @@
 
 namespace coppice::detail {
 
-// `later` began with the corpus of `earlier`. Its traces, aim and corpus stand for both.
+// `later` began with the corpus of `earlier`. Its traces and corpus stand for both, and it has the aim of
+// `earlier` if that had one.
 SearchResult add_phases(const SearchResult& earlier, SearchResult later);
 
 }  // namespace coppice::detail

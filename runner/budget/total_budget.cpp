@@ -56,6 +56,7 @@ Demand demand_of(const TestBinary& binary, const std::string& property, const Bu
     }
   });
   demand.need = next_budget(budget, traces);
+  demand.can_grow = grows_with_changes(budget, traces);
   demand.weight = change_weight(archive, key);
   return demand;
 }

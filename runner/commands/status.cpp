@@ -96,7 +96,8 @@ std::string describe_next_budget(const PropertyStatus& status) {
   if (budget.fixed) return format_duration(*budget.fixed) + " (fixed)";
   const Seconds next = next_budget(budget, status.traces);
   return concat(next == budget.floor ? "" : "about ", format_duration(next), " (auto, from ",
-                format_duration(budget.floor), " to ", format_duration(budget.cap), ')');
+                format_duration(budget.floor), " to ", format_duration(budget.cap), ')',
+                grows_with_changes(budget, status.traces) ? ", or more if it runs changed code" : "");
 }
 
 std::string describe_costs(const KnownTrace& trace) {
@@ -115,6 +116,8 @@ void print_status(const PropertyStatus& status) {
     print_line(concat("  Last run: ", printable(run.status), " after ",
                       format_duration(Seconds(run.search_seconds)), " of search, at ",
                       describe_revision(run.revision)));
+    if (const Json* reason = run.details.find("budget_reason"); reason != nullptr && reason->is_string())
+      print_line(indent(printable(reason->text()), "    "));
   }
   for (const KnownTrace& trace : status.traces) {
     print_line(concat("  ", describe_frames(trace.frames), "\n    From ",

@@ -66,7 +66,8 @@ struct PropertyRun {
   std::uint64_t replayed = 0;
   Seconds replay_time{};
   std::optional<Seconds> budget;  // Absent when only executions bound the search.
-  std::string budget_reason;      // In a line or two, and printable. Empty for a budget as given.
+  std::string budget_reason;      // In a few lines, and printable. Empty for a budget as given.
+  std::string searched_change;    // A fingerprint of the changed code, once `auto` has searched it in full.
   SearchResult search;  // Of all phases. Its failures and traces are above, and its corpus is saved.
   Json changes;         // What the search reached of the changed lines. Null when it was not aimed.
 

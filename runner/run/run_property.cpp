@@ -75,6 +75,8 @@ RunRecord to_run_record(const PropertyRun& run) {
   record.coverage = run.search.coverage;
   record.corpus_size = run.search.corpus_size;
   record.details = run_details(run);
+  if (run.status == RunStatus::passed && !run.searched_change.empty())
+    record.details.set("searched_change", run.searched_change);
   return record;
 }
 

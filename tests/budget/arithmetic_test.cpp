@@ -43,7 +43,8 @@ Outcome simulate(double total, const std::vector<Simulated>& properties, std::si
     ledger = Ledger::from_json(Json::parse(ledger.to_json().compact()));
     const double now = outcome.end + overhead / 2 + demand.replay.count();
     const Seconds share = ledger.claim(demand, Seconds(now), std::min(jobs, properties.size()));
-    outcome.searched.push_back(std::min({share, demand.need, stops_after}).count());
+    const Seconds wanted = demand.can_grow && demand.weight > 1 ? hour : demand.need;
+    outcome.searched.push_back(std::min({share, wanted, stops_after}).count());
     running.emplace(now + outcome.searched.back() + overhead / 2, demand.name);
   }
   BOOST_TEST(!ledger.is_finished());
@@ -94,6 +95,18 @@ BOOST_AUTO_TEST_CASE(shares_follow_need_and_change) {
   properties[0].demand.weight = 4;
   const Outcome by_change = simulate(10, properties, 1);
   BOOST_TEST(by_change.searched[0] > 2.5 * by_change.searched[1]);
+}
+
+BOOST_AUTO_TEST_CASE(properties_that_run_a_change_divide_what_the_others_do_not_need) {
+  std::vector<Simulated> properties = needing({1, 1, 1, 1});
+  for (const std::size_t changed : {0, 2}) {
+    properties[changed].demand.can_grow = true;
+    properties[changed].demand.weight = 4;
+  }
+  const Outcome outcome = simulate(20, properties, 1);
+  BOOST_TEST(outcome.searched == (std::vector{8.9, 1.0, 8.9, 1.0}), tolerance(0.02)
+                                                                        << boost::test_tools::per_element());
+  BOOST_TEST(simulate(20, properties, 2).end <= 20.05);
 }
 
 BOOST_AUTO_TEST_CASE(a_small_need_is_met_beside_a_vast_one) {
@@ -148,6 +161,21 @@ BOOST_AUTO_TEST_CASE(the_warm_search_stays_between_floor_and_cap) {
   BOOST_TEST(warm_budget(budget, Seconds(100), Seconds(39)).count() == 30);
   BOOST_TEST(expected_budget(budget, {}).count() == 1);
   BOOST_TEST(expected_budget(budget, {cost(1, 1), cost(3, 1)}).count() == 6);
+}
+
+BOOST_AUTO_TEST_CASE(few_rounds_bring_enough_inputs_to_a_change_and_not_many_more) {
+  Budget budget;
+  budget.cap = Seconds(60);
+  const std::uint64_t wanted = wanted_runs(budget);
+  for (const double rate : {1.1e5, 4e5, 2e6, 5.9e6}) {
+    Seconds searched(1);
+    const auto runs = [&] { return static_cast<std::uint64_t>(rate * searched.count()); };
+    int rounds = 0;
+    for (; runs() < wanted; ++rounds) searched += further_time(searched, runs(), wanted);
+    BOOST_TEST(rounds >= 1);
+    BOOST_TEST(rounds <= 3);
+    BOOST_TEST(runs() <= wanted + wanted / 4);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(only_a_large_rise_is_called_out) {

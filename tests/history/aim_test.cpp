@@ -72,6 +72,40 @@ BOOST_AUTO_TEST_CASE(changed_lines_are_aimed_at_and_reported) {
   BOOST_TEST(lines_in(said(), "postage.cpp", "run") == "[6]");
 }
 
+// No machine runs the 50,000 inputs that this cap asks for within the floor.
+BOOST_AUTO_TEST_CASE(auto_searches_on_where_a_traced_property_runs_changed_code) {
+  const auto search_auto = [&](const Words& property) {
+    const RunResult result =
+        coppice(Words{"run", dir.path("build/post_props"), "--seed", "1", "--min-budget", "1ms",
+                      "--max-budget", "500ms", "--json", elsewhere.path("said.json")} +
+                property);
+    expect(result, 0);
+    return result.output;
+  };
+  const std::string searches_on = "in all (auto): it runs changed code";
+  dir.write("regressions/post_props/heavier_costs_more/story.json", R"({"trace": ["weighed"]})");
+  repo.commit("Add a trace");
+  configure();
+  repo.branch("districts");
+  insert_before("postcode.cpp", "  int district", "  if (*postcode == '!') return -1;\n");
+  build();
+  expect_text(search_auto(postage), {}, {"runs changed code"});
+  expect_text(search_auto(postcodes), {"if it had a trace"}, {searches_on});
+  BOOST_TEST(said().at("budget_seconds").as_double() == 0.001);
+
+  insert_before("postage.cpp", "  if (express)", "  if (grams > 1000) ++cents;\n");
+  build();
+  expect_text(search_auto(postage), {searches_on, "postage.cpp:6"});
+  BOOST_TEST(said().at("budget_seconds").as_double() > 0.001);
+  expect(coppice({"status"}), 0, {"or more if it runs changed code", searches_on});
+
+  repo.commit("Round up");
+  expect_text(search_auto(postage), {"An earlier run has searched"}, {searches_on});
+  insert_before("postage.cpp", "  if (express)", "  if (grams > 1500) ++cents;\n");
+  build();
+  expect_text(search_auto(postage), {searches_on});
+}
+
 BOOST_AUTO_TEST_CASE(a_failure_is_new_or_known_on_the_base) {
   configure("g++");
   build();
