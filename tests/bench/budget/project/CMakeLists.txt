@@ -1,4 +1,4 @@
-# The fixed part of the benchmark's repository. history.py writes properties.cpp and services.cpp.
+# The fixed part of the benchmark's repository. sources.py writes properties.cpp and services.cpp.
 cmake_minimum_required(VERSION 3.25)
 project(Services LANGUAGES CXX)
 

@@ -15,3 +15,9 @@ inline unsigned scramble(unsigned a, unsigned b) {
   bits = (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9ULL;
   return static_cast<unsigned>(bits >> 32);
 }
+
+// No two numbers give the same result. It is never inlined, so a branch that calls it stays a branch.
+[[gnu::noinline]] inline unsigned rehash(unsigned bits) {
+  bits = (bits ^ bits >> 16) * 0x7feb352dU;
+  return (bits ^ bits >> 15) * 0x846ca68bU;
+}
