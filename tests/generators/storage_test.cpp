@@ -17,7 +17,7 @@ struct Grown {
   int old;
   int initialised = 42;
   std::string plain;
-  Kind kind;
+  ::Kind kind;
 };
 COPPICE_DERIVE(Grown, old, initialised, plain, kind)
 
@@ -43,11 +43,11 @@ void check_form(const T& value, const std::string& text) {
 BOOST_AUTO_TEST_SUITE(storage)
 
 BOOST_AUTO_TEST_CASE(structures) {
-  check_form(Packet{Kind::data, "", {{Kind::ping, "x", {}}}},
+  check_form(Packet{::Kind::data, "", {{::Kind::ping, "x", {}}}},
              R"({"kind":"data","body":"","parts":[{"kind":"ping","body":"x","parts":[]}]})");
   check_form(std::tuple(1, std::vector{true}), "[1,[true]]");
   check_form(std::map<std::string, int>{{"a", 1}}, R"([["a",1]])");
-  check_form(static_cast<Kind>(3), "3");
+  check_form(static_cast<::Kind>(3), "3");
   check_form(Unnamed::seven, "7");
 }
 
