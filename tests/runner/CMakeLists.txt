@@ -13,7 +13,8 @@ target_compile_options(shop_props PRIVATE -O0)
 # Its properties are meant to fail, so CTest must not run them itself.
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)
 
-coppice_add_suite(runner SOURCES run_test.cpp commands_test.cpp store_test.cpp LIBRARIES coppice_corpus)
+coppice_add_suite(runner LIBRARIES coppice_corpus
+  SOURCES run_test.cpp commands_test.cpp store_test.cpp protocol_test.cpp)
 add_dependencies(runner shop_props)
 target_compile_definitions(runner PRIVATE
   PROJECT_LINK="${project_link}" PROPS="$<TARGET_FILE:shop_props>" PROPS_TARGET="shop_props")

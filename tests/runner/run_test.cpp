@@ -143,17 +143,6 @@ BOOST_AUTO_TEST_CASE(mistakes_exit_2_with_the_cause) {
   BOOST_TEST(said().at("status").text() == "error");
 }
 
-BOOST_AUTO_TEST_CASE(a_binary_of_an_older_or_newer_protocol_is_refused) {
-  for (const std::string version : {"0", "999"}) {
-    const std::string binary = elsewhere.write(
-        "props",
-        "#!/bin/sh\n'" PROPS "' \"$@\" | sed 's/\"protocol\":[0-9]*/\"protocol\":" + version + "/'\n");
-    run_ok({"chmod", "+x", binary});
-    expect(coppice({"run", binary}), 2, {"speaks protocol " + version, "rebuild the test"});
-  }
-  BOOST_TEST(!dir.exists(".git/coppice"));
-}
-
 BOOST_AUTO_TEST_CASE(an_error_prevails_over_a_failure) {
   dir.write("bug", "");
   expect(coppice({"run", PROPS, "--runs", "20", "--seed", "1"}), 2,
