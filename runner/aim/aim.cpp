@@ -17,7 +17,7 @@ namespace {
 constexpr double weight_of_reaching = 4;  // A guess.
 constexpr Seconds probe_budget{0.2};
 constexpr std::size_t runs_looked_back = 8;
-constexpr std::size_t max_source_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_hashed_file_bytes = std::size_t{64} << 20;
 
 std::uint64_t runs_at(std::size_t place, const SearchResult& result) {
   return place < result.aim_runs.size() ? result.aim_runs[place] : 0;
@@ -98,7 +98,7 @@ std::string fingerprint_of_change(const RunContext& context) {
     for (const std::string& file : files) {
       const std::filesystem::path path = std::filesystem::path(code.work_dir) / file;
       if (std::filesystem::last_write_time(path) > built_at) return {};
-      listing += concat(file, '\0', content_hash(read_file(path, max_source_bytes)));
+      listing += concat(file, '\0', content_hash(read_file(path, max_hashed_file_bytes)));
     }
   } catch (const std::exception&) {
     return {};  // It has been moved or deleted during the run.
