@@ -4,26 +4,17 @@
 namespace coppice::test {
 namespace {
 
-const Project::Words gcc = {"-GNinja", "-DCMAKE_CXX_COMPILER=g++"};
+const Words gcc = {"-GNinja", "-DCMAKE_CXX_COMPILER=g++"};
 const std::map<std::string, std::string> replay_only = {{"COPPICE_BUDGET", "0"}};
 
 void check_passes(const RunResult& result) { BOOST_TEST(result.status == 0, result.output); }
-
-// Runs the command that the output offers.
-void paste_promote_command(const std::string& output, const std::string& directory) {
-  const std::string label = "Promote:";
-  const std::size_t start = output.find(label);
-  BOOST_TEST_REQUIRE(start != std::string::npos, output);
-  const std::string line = output.substr(start, output.find('\n', start) - start);
-  run_ok({"sh", "-c", line.substr(label.size())}, {.cwd = directory});
-}
 
 // Failure, promote, fix; then the bug returns, and the example alone catches it.
 void walk_through_quickstart(const Project& project, const std::string& folder, const std::string& runner) {
   const GitRepo repo(project.source(""));
   repo.commit("Escape HTML");
   const RunOptions in_folder{.cwd = project.source(folder)};
-  const Project::Words target = {"--target", "html_props"};
+  const Words target = {"--target", "html_props"};
   project.build(target);
 
   const RunResult found = project.ctest_until_failure();
@@ -32,7 +23,7 @@ void walk_through_quickstart(const Project& project, const std::string& folder, 
   CHECK_CONTAINS(found.output, R"("input": {"text": "&)");
   BOOST_TEST(repo.git({"status", "--porcelain"}) == "");
 
-  paste_promote_command(found.output, in_folder.cwd);
+  run_ok({"sh", "-c", text_after(found.output, "Promote:")}, in_folder);
   const std::string example = repo.git({"ls-files", "--others", "--exclude-standard"});
   BOOST_TEST_REQUIRE(example.starts_with(folder + "regressions/html_props/roundtrip/"), example);
   BOOST_TEST_REQUIRE(!contains(example, "\n"), example);

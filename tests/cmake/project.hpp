@@ -1,11 +1,10 @@
 // A copy of a project, and its build tree, in a scratch directory.
 #pragma once
 
-#include <boost/test/unit_test.hpp>
+#include <cstdlib>
 #include <string>
-#include <vector>
 
-#include "support/support.hpp"
+#include "support/expect.hpp"
 
 // Shows the whole text when it fails.
 #define CHECK_CONTAINS(text, part) \
@@ -18,8 +17,6 @@ inline const std::string installed_runner = INSTALL_PREFIX "/bin/coppice";
 
 class Project {
  public:
-  using Words = std::vector<std::string>;
-
   // `name` is a folder of projects/, or with a slash in it, of Coppice's source tree.
   explicit Project(const std::string& name) {
     add(contains(name, "/") ? name : "tests/cmake/projects/" + name, ".");
@@ -34,13 +31,14 @@ class Project {
   std::string built(const std::string& relative) const { return scratch_.path("build/" + relative); }
 
   RunResult configure(const Words& options) const {
-    return run(joined({"cmake", "-S", source(""), "-B", built("")}, options));
+    return run(Words{"cmake", "-S", source(""), "-B", built("")} + options);
   }
   void build(const Words& options = {}) const {
-    run_ok(joined({"cmake", "--build", built(""), "--parallel", "2"}, options));
+    const char* jobs = std::getenv("CMAKE_BUILD_PARALLEL_LEVEL");
+    run_ok(Words{"cmake", "--build", built(""), "--parallel", jobs != nullptr ? jobs : "2"} + options);
   }
   RunResult ctest(const Words& options = {}, const std::map<std::string, std::string>& env = {}) const {
-    return run(joined({"ctest", "--output-on-failure"}, options), {.cwd = built(""), .env = env});
+    return run(Words{"ctest", "--output-on-failure"} + options, {.cwd = built(""), .env = env});
   }
 
   // For a project that has a bug. The failure ends the search, so the seed decides it and not the clock.
@@ -50,17 +48,12 @@ class Project {
 
   // Against the moved installation, and it must succeed. Returns what CMake printed.
   std::string configure_installed(const Words& options) const {
-    const RunResult result = configure(joined(options, {find_coppice}));
+    const RunResult result = configure(options + Words{find_coppice});
     BOOST_TEST_REQUIRE(result.status == 0, result.output);
     return result.output;
   }
 
  private:
-  static Words joined(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-  }
-
   ScratchDir scratch_;
 };
 

@@ -4,7 +4,7 @@
 namespace coppice::test {
 namespace {
 
-void check_twins(const Project::Words& options, const std::string& callback) {
+void check_twins(const Words& options, const std::string& callback) {
   const Project project("graph");
   BOOST_TEST(!contains(project.configure_installed(options), "Warning"));
   project.build();
@@ -25,7 +25,7 @@ void check_twins(const Project::Words& options, const std::string& callback) {
   CHECK_CONTAINS(run_ok({"sh", "-c", "nm coppice-twins/libcore.*.a"}, {.cwd = project.built("")}), callback);
 }
 
-void check_guided_search(const Project::Words& options) {
+void check_guided_search(const Words& options) {
   const Project project("five");
   project.configure_installed(options);
   project.build();
@@ -39,10 +39,9 @@ void check_guided_search(const Project::Words& options) {
   BOOST_TEST(blind.status == 0, blind.output);
 }
 
-const Project::Words gcc_ninja_release = {"-GNinja", "-DCMAKE_C_COMPILER=gcc", "-DCMAKE_CXX_COMPILER=g++",
-                                          "-DCMAKE_BUILD_TYPE=Release"};
-const Project::Words clang_make = {"-GUnix Makefiles", "-DCMAKE_C_COMPILER=clang",
-                                   "-DCMAKE_CXX_COMPILER=clang++"};
+const Words gcc_ninja_release = {"-GNinja", "-DCMAKE_C_COMPILER=gcc", "-DCMAKE_CXX_COMPILER=g++",
+                                 "-DCMAKE_BUILD_TYPE=Release"};
+const Words clang_make = {"-GUnix Makefiles", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"};
 
 }  // namespace
 
@@ -67,8 +66,8 @@ BOOST_AUTO_TEST_CASE(options_and_broken_binaries_in_a_multi_config_build) {
 
   const std::string binary = project.built("Release/configured");
   const std::string settings = run_ok({binary, "--list"});
-  for (const std::string& value : Project::Words{"1h30m", "250ms", "1G", "address,undefined", "Release",
-                                                 project.source("kept"), project.built("work here")}) {
+  for (const std::string& value : Words{"1h30m", "250ms", "1G", "address,undefined", "Release",
+                                        project.source("kept"), project.built("work here")}) {
     CHECK_CONTAINS(settings, '"' + value + '"');
   }
   CHECK_CONTAINS(read_file(project.built("coppice-tests-Release.txt")), binary + "\n");
