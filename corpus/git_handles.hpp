@@ -1,10 +1,10 @@
 // Owners for libgit2's objects. Each is null when the call that should have made it failed.
 #pragma once
 
-#include <git2.h>
-
 #include <memory>
 #include <string>
+
+#include "corpus/libgit2.hpp"
 
 namespace coppice::detail {
 
@@ -24,7 +24,7 @@ using GitHandle = std::unique_ptr<T, GitFree>;
 
 // Calls a function of libgit2 that gives its result through its first parameter.
 template <class T, class... Parameters, class... Arguments>
-GitHandle<T> git_make(int (*function)(T**, Parameters...), Arguments... arguments) {
+GitHandle<T> git_make(LazyFunction<int(T**, Parameters...)>& function, Arguments... arguments) {
   T* made = nullptr;
   return GitHandle<T>(function(&made, arguments...) == 0 ? made : nullptr);
 }

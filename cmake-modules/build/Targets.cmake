@@ -98,3 +98,18 @@ function(coppice_add_library target)
   # The user's CMAKE_UNITY_BUILD must not join what is kept apart.
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
 endfunction()
+
+# Lets `target` call a pkg-config module through corpus/lazy_library.hpp, and notes its file for the package.
+function(coppice_load_lazily target module)
+  string(TOUPPER COPPICE_${module} prefix)
+  pkg_check_modules(${prefix} REQUIRED ${module})
+  list(GET ${prefix}_LINK_LIBRARIES 0 library)
+  file(REAL_PATH "${library}" library)
+  if(NOT library MATCHES "[.]so[.0-9]*$")
+    message(FATAL_ERROR "Coppice needs ${module} as a shared library, but found ${library}")
+  endif()
+  cmake_path(GET library PARENT_PATH folder)
+  target_include_directories(${target} SYSTEM PRIVATE ${${prefix}_INCLUDE_DIRS})
+  target_compile_definitions(${target} PRIVATE "${prefix}_FOLDER=\"${folder}\"")
+  set_property(GLOBAL APPEND PROPERTY COPPICE_LAZY_LIBRARIES "${library}")
+endfunction()

@@ -65,6 +65,16 @@ void become(const Launch& launch, char** arguments, char** environment, int outp
     execve(arguments[0], arguments, environment);
 }
 
+// Copying this process's page tables would cost more than the child's start. The child borrows its memory
+// instead, so `become` may make system calls and nothing else. A failure's errno goes to `verdict`.
+pid_t spawn(const Launch& launch, char** arguments, char** environment, int output, int verdict) {
+  const pid_t parent = getpid();
+  if (const pid_t child = vfork(); child != 0) return child;
+  become(launch, arguments, environment, output, parent);
+  const int error = errno;
+  _exit(write(verdict, &error, sizeof error) > 0 ? 127 : 126);
+}
+
 }  // namespace
 
 Process::Process(const Launch& launch) {
@@ -78,14 +88,8 @@ Process::Process(const Launch& launch) {
   // Whoever started this process may have left it ignored, and then no child could be waited for.
   struct sigaction on_child {};
   if (sigaction(SIGCHLD, nullptr, &on_child) == 0 && on_child.sa_handler == SIG_IGN) signal(SIGCHLD, SIG_DFL);
-  const pid_t parent = getpid();
-  id_ = fork();
+  id_ = spawn(launch, arguments.data(), environment.data(), output[1], verdict[1]);
   int error = errno;
-  if (id_ == 0) {
-    become(launch, arguments.data(), environment.data(), output[1], parent);
-    error = errno;
-    _exit(write(verdict[1], &error, sizeof error) > 0 ? 127 : 126);
-  }
   close(output[1]);
   close(verdict[1]);
   const bool failed = id_ < 0 || TEMP_FAILURE_RETRY(read(verdict[0], &error, sizeof error)) > 0;

@@ -4,9 +4,23 @@
 #include <capstone/capstone.h>
 
 #include "base/error.hpp"
+#include "corpus/lazy_library.hpp"
+
+#define COPPICE_QUOTED(text) #text
+#define COPPICE_CAPSTONE_SONAME(version) "libcapstone.so." COPPICE_QUOTED(version)
 
 namespace coppice::detail {
 namespace {
+
+constinit LazyLibrary libcapstone{COPPICE_CAPSTONE_SONAME(CS_API_MAJOR), COPPICE_CAPSTONE_FOLDER};
+
+COPPICE_LAZY_FUNCTION(libcapstone, cs_close);
+COPPICE_LAZY_FUNCTION(libcapstone, cs_disasm_iter);
+COPPICE_LAZY_FUNCTION(libcapstone, cs_free);
+COPPICE_LAZY_FUNCTION(libcapstone, cs_insn_group);
+COPPICE_LAZY_FUNCTION(libcapstone, cs_malloc);
+COPPICE_LAZY_FUNCTION(libcapstone, cs_open);
+COPPICE_LAZY_FUNCTION(libcapstone, cs_option);
 
 Flow flow_of(csh capstone, const cs_insn& decoded) {
   switch (decoded.id) {

@@ -116,7 +116,8 @@ BOOST_AUTO_TEST_CASE(packages_hold_the_product_and_name_its_dependencies) {
     return run_ok({"sh", "-c", line}, {.cwd = scratch.path()});
   };
   const std::string depends = shell("dpkg-deb --field *.deb Depends");
-  for (const char* package : {"cmake", "libgit2", "libsqlite3"}) CHECK_CONTAINS(depends, package);
+  for (const char* package : {"cmake", "libgit2", "libcapstone", "libsqlite3"})
+    CHECK_CONTAINS(depends, package);
   for (const std::string& files : {shell("dpkg-deb --contents *.deb"), shell("tar tf *.tar.gz")}) {
     for (const char* file : {"bin/coppice\n", "libcoppice.a", "include/coppice/coppice.hpp",
                              "cmake/Coppice/CoppiceConfigVersion.cmake"}) {
