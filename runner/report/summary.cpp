@@ -33,6 +33,10 @@ std::string listed_line(std::string_view heading, const std::vector<std::string>
 
 std::string search_lines(const PropertyRun& run) {
   const SearchResult& search = run.search;
+  const std::string effort =
+      concat("\n  Searched for ", format_duration(search.elapsed), " at ", execution_rate(search));
+  // A worker that dies before its first report takes its counts with it, and zeros would mislead.
+  if (run.status == RunStatus::failed && search.coverage == 0 && search.corpus_size == 0) return effort;
   const std::uint64_t accepted = std::max(search.executions, search.discarded + 1) - search.discarded;
   std::vector<std::string> labels;
   for (const auto& [name, count] : search.labels) {
@@ -43,7 +47,7 @@ std::string search_lines(const PropertyRun& run) {
   for (const auto& [name, score] : search.targets) targets.push_back(concat(name, ' ', shortest_form(score)));
   const auto reached = std::count_if(run.traces.begin(), run.traces.end(),
                                      [](const ReportedTrace& trace) { return trace.reached(); });
-  return concat("\n  Searched for ", format_duration(search.elapsed), " at ", execution_rate(search),
+  return concat(effort,
                 run.coverage_kind == "none" ? " without coverage"
                                             : concat("; reached ", plural(search.coverage, "coverage point"),
                                                      " (", run.coverage_kind, ')'),
