@@ -46,8 +46,9 @@ std::vector<std::string> unpack_all(const Json& json) {
 
 Channel::~Channel() { close(socket_); }
 
-void Channel::send(const Json& json) {
+void Channel::send(const Json& json, std::span<const std::string> attachments) {
   unsent_.append(message_marker).append(json.compact()).append("\n");
+  for (const std::string& bytes : attachments) unsent_ += bytes;
   flush();
 }
 
@@ -74,15 +75,28 @@ std::optional<Json> Channel::receive_with(int flags) {
       if (start == std::string_view::npos) continue;
       return parse_message(line.substr(start + message_marker.size()));
     }
-    received_.erase(0, std::exchange(consumed_, 0));
     scanned_ = received_.size();
-    if (closed_) return std::nullopt;
-    std::array<char, 65536> buffer;
-    const ssize_t count = recv(socket_, buffer.data(), buffer.size(), flags);
-    if (count < 0 && errno == EAGAIN) return std::nullopt;
-    if (count > 0) received_.append(buffer.data(), static_cast<std::size_t>(count));
-    closed_ = count == 0 || (count < 0 && errno != EINTR);
+    if (!read_more(flags)) return std::nullopt;
   }
+}
+
+std::string Channel::receive_attachment(std::size_t size) {
+  while (received_.size() - consumed_ < size && read_more(0)) continue;
+  std::string bytes = received_.substr(consumed_, size);
+  scanned_ = consumed_ += bytes.size();
+  return bytes;
+}
+
+bool Channel::read_more(int flags) {
+  received_.erase(0, consumed_);
+  scanned_ -= std::exchange(consumed_, 0);
+  if (closed_) return false;
+  std::array<char, 65536> buffer;
+  const ssize_t count = recv(socket_, buffer.data(), buffer.size(), flags);
+  if (count < 0 && errno == EAGAIN) return false;
+  if (count > 0) received_.append(buffer.data(), static_cast<std::size_t>(count));
+  closed_ = count == 0 || (count < 0 && errno != EINTR);
+  return true;
 }
 
 }  // namespace coppice::detail

@@ -1,5 +1,6 @@
 // Messages between a supervisor and a worker: JSON objects, one to a line, each with a "type".
 // Each follows a marker, so whatever else the code under test writes to the socket is passed over.
+// Raw attachments follow a search message, which gives their sizes: a corpus is slow to pack and parse.
 //
 // To the worker                        From the worker
 //   start   property, limits, coverage   modules; and after set-up, ready with the shape
@@ -11,6 +12,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,15 +38,18 @@ class Channel {
   bool closed() const { return closed_; }
 
   // What a socket that does not block will not take now, flush sends later.
-  void send(const Json& json);
+  void send(const Json& json, std::span<const std::string> attachments = {});
   void flush();
   bool has_unsent() const { return !unsent_.empty(); }
 
   std::optional<Json> receive();  // Nothing if the channel closed, or if it would have to wait and may not.
   std::optional<Json> try_receive();
+  std::string receive_attachment(
+      std::size_t size);  // On a socket that blocks. Shorter if the channel closed.
 
  private:
   std::optional<Json> receive_with(int flags);
+  bool read_more(int flags);  // False if the channel closed, or if it would have to wait and may not.
 
   int socket_;
   bool closed_ = false;

@@ -33,10 +33,12 @@ Json search_request(const SearchPlan& plan, const SessionOptions& options, const
   Json aim = Json::array();
   for (const AimPoint& aimed : plan.aim)
     aim.push(Json::array({aimed.point.module, aimed.point.address, aimed.changed}));
+  Json stored_sizes = Json::array();
+  for (const std::string& tree : assignment.stored) stored_sizes.push(tree.size());
   return message("search", {{"seed", assignment.seed},
                             {"runs", assignment.runs},
                             {"budget", plan.budget ? Json(plan.budget->count()) : Json()},
-                            {"stored", pack_all(assignment.stored)},
+                            {"stored_sizes", std::move(stored_sizes)},
                             {"example_count", assignment.example_count},
                             {"expects_failures", assignment.expects_failures},
                             {"traces", traces},

@@ -145,7 +145,7 @@ class Supervision {
     assignment.example_count = assignment.stored.size();
     std::ranges::for_each(plan_.corpus, add);
     for (const CorpusInput& find : finds_) add(find.tree);
-    job.worker->send(search_request(plan_, context_.options, assignment));
+    job.worker->send(search_request(plan_, context_.options, assignment), assignment.stored);
     job.stored = std::move(assignment.stored);
     job.executions_before = result_.executions;
   }

@@ -56,7 +56,9 @@ class WorkerProcess {
   bool ready();
   void wait(Seconds longest);
 
-  void send(const Json& json) { channel_->send(json); }
+  void send(const Json& json, std::span<const std::string> attachments = {}) {
+    channel_->send(json, attachments);
+  }
   std::optional<Json> receive() { return channel_->try_receive(); }
   void ask(Attention what) { memory_.status().attention |= what; }
 

@@ -75,13 +75,16 @@ void Searcher::run() {
 
 // With a budget, new inputs get at least half of it.
 void Searcher::load_stored_inputs() {
+  std::vector<std::string> stored;
+  for (const Json& size : request_.at("stored_sizes").items())
+    stored.push_back(channel_.receive_attachment(size.as_uint()));
   const Json& budget = request_.at("budget");
   const Clock::time_point start = Clock::now();
   const std::size_t example_count = request_.at("example_count").as_uint();
-  for (const Json& encoded : request_.at("stored").items()) {
+  for (const std::string& encoded : stored) {
     if (!attend() || (!budget.is_null() && Clock::now() - start > Seconds(budget.as_double() / 2))) break;
     status->loading = loaded_ + 1;
-    search_.load(unpack(encoded), loaded_++ < example_count);
+    search_.load(encoded, loaded_++ < example_count);
   }
   attend();
   status->loading = 0;
