@@ -1,4 +1,4 @@
-find_package(Coppice 0.1 REQUIRED)
+find_package(Coppice 1.0 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_property_test(graph_props SOURCES graph_props.cpp
