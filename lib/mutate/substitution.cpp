@@ -125,7 +125,7 @@ class NumberSubstitution {
       return bits != node.bits && admits_scalar(shape, bits) ? std::optional(bits) : std::nullopt;
     }
     const std::uint64_t field = std::bit_width(from_ | to_);
-    if (shape.kind == Kind::enumeration || field >= shape.width) return std::nullopt;
+    if (shape.kind == Kind::enumeration || field == 0 || field >= shape.width) return std::nullopt;
     for (unsigned shift = 0; shift + field <= shape.width && (shift == 0 || field >= 8); shift += 4) {
       if (extend(node.bits >> shift, static_cast<unsigned>(field), false) != from_) continue;
       const std::uint64_t bits = extend(node.bits ^ (from_ ^ to_) << shift, shape.width, is_signed);
