@@ -76,7 +76,7 @@ void aim_at_changes(RunContext& context, SearchPlan& plan) {
 void report_changes(RunContext& context) {
   const LineReach reach = reach_of(changed_code(context), context.run.search);
   if (reach.empty()) return;
-  context.run.changes = reach.to_json().set("least_runs", exposure_of_change(context).runs);
+  context.run.changes = reach.to_json();
   if (reach.line_count() > 0) context.recorder.note(printable(describe_reach(reach)));
 }
 

@@ -11,7 +11,7 @@ endblock()
 target_compile_options(vault_props PRIVATE -O0)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)
 
-coppice_add_suite(budget SOURCES arithmetic_test.cpp traces_test.cpp LIBRARIES coppice_runner_lib)
+coppice_add_suite(budget SOURCES arithmetic_test.cpp replay_test.cpp traces_test.cpp LIBRARIES coppice_runner_lib)
 add_dependencies(budget vault_props)
 target_compile_definitions(budget PRIVATE PROJECT_LINK="${project_link}" PROPS="$<TARGET_FILE:vault_props>"
   PROPS_TARGET="vault_props" CTEST="${CMAKE_CTEST_COMMAND}"

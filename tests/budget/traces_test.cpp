@@ -131,22 +131,6 @@ BOOST_AUTO_TEST_CASE(a_fixed_time_prices_traces_only_when_nothing_is_stored) {
   BOOST_TEST(trace().at("reached_after_executions").is_null());
 }
 
-BOOST_AUTO_TEST_CASE(a_flaky_failure_is_not_fixed_by_one_lucky_replay) {
-  dir.write("worn", "");
-  repo.commit("Wear the scales");
-  expect(check("weigh", {"--seed", "1", "--runs", "100"}), 1, {"(flaky)"});
-  dir.write("notes", "");
-  repo.commit("Change nothing that matters");
-  expect(check("weigh", {"--budget", "0"}), 1);
-  expect(coppice({"replay", listed().at(0).at("id").text()}), 1);
-  BOOST_TEST(state() == "open");
-
-  dir.remove("worn");
-  repo.commit("Mend the scales");
-  expect(check("weigh", {"--budget", "0"}), 0, {"passed every replay"});
-  BOOST_TEST(state() == "fixed");
-}
-
 BOOST_AUTO_TEST_CASE(ctest_shares_a_total_among_the_tests_that_it_selects) {
   // Each leaves its share unused, and so to the next.
   BOOST_TEST(shares({"--test-dir", "build", "-R", "short"}) == (std::vector<double>{33, 50, 100}));
