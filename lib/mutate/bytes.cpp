@@ -14,6 +14,7 @@ std::optional<Node> edit_byte(const MutationContext& context, const Node& node, 
     case 1: byte += random.one_in(2) ? 1 + random.skewed(15) : -(1 + random.skewed(15)); break;
     case 2: byte = node.bytes[random.below(node.count)]; break;
     case 3: byte = random.next(); break;
+    case 4: byte = random_letter(shape, random, context.habits); break;
     default: byte = random_byte(shape, random);
   }
   return replace_run(node, shape, at, 1, integer_bytes(byte, 1, false));
@@ -49,7 +50,10 @@ std::optional<Node> edit_integer_in_bytes(const MutationContext& context, const 
 
 std::optional<Node> insert_word(const MutationContext& context, const Node& node, const Shape& shape) {
   if (context.dictionary.words.empty()) return std::nullopt;
-  const Node word = bytes_node(context.random.pick(context.dictionary.words));
+  std::string text = context.random.pick(context.dictionary.words);
+  if (context.random.one_in(4)) text.insert(text.begin(), ' ');
+  if (context.random.one_in(4)) text += ' ';
+  const Node word = bytes_node(text);
   if (context.random.one_in(node.count <= 16 ? 2 : 16)) return replace_run(node, shape, 0, node.count, word);
   return put_run(node, shape, word, context.random);
 }

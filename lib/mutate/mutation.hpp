@@ -17,6 +17,7 @@ namespace coppice::detail {
 struct Dictionary {
   std::vector<std::uint64_t> numbers;
   std::vector<std::string> words;
+  std::vector<std::uint8_t> letters{};
 };
 
 struct MutationContext {

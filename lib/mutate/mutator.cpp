@@ -31,7 +31,7 @@ bool stops_at(const Node& node, const Shape& shape, Random& random) {
   if (children(node).empty()) return true;
   if (shape.recursive) return random.below(2 * node.weight) < (shape.kind == Kind::choice ? 6U : 3U);
   switch (shape.kind) {
-    case Kind::sequence: return random.below(10) < (shape.low == shape.high || is_step(shape) ? 1U : 5U);
+    case Kind::sequence: return random.below(10) < (shape.low == shape.high || is_step(shape) ? 1U : 4U);
     case Kind::choice: return random.one_in(3);
     case Kind::record: return node.count > 1 && random.one_in(4 + node.weight);
     default: return false;

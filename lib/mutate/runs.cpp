@@ -37,7 +37,9 @@ Node repeated(const Node& run, std::size_t count) {
 Node fresh_run(const Shape& shape, std::size_t count, std::uint32_t size, Random& random, TreeMaker maker) {
   if (shape.kind == Kind::bytes) {
     std::uint8_t* bytes = new_bytes(count);
-    for (std::size_t i = 0; i < count; ++i) bytes[i] = random_byte(shape, random);
+    const bool of_letters = random.one_in(2);
+    for (std::size_t i = 0; i < count; ++i)
+      bytes[i] = of_letters ? random_letter(shape, random, maker.habits()) : random_byte(shape, random);
     return wrap_bytes(bytes, count);
   }
 
@@ -119,7 +121,7 @@ std::optional<Node> insert_run(const MutationContext& context, const Node& node,
   if (is_step(shape)) return std::nullopt;
   const std::size_t count = pick_run_length(std::max<std::size_t>(8, node.count), random);
   const Node run = fresh_run(shape, count, context.size, random,
-                             shape.kind == Kind::bytes ? TreeMaker(random, {}) : context.maker());
+                             shape.kind == Kind::bytes ? TreeMaker(random, context.habits) : context.maker());
   return replace_run(node, shape, pick_gap(node, random), 0, run);
 }
 

@@ -206,6 +206,13 @@ std::optional<Node> substitute_text(const ByteOperand& from, const ByteOperand& 
   };
   const auto change = [&](const Node& node, const Shape& shape) {
     const Node text = bytes_node(to.text());
+    // A parser that looked for a word here may take it as an optional one, before what it found.
+    if (random.one_in(3)) {
+      const std::size_t at = find_from_anywhere(bytes_of(node), sought, random);
+      std::string word(to.text());
+      if (!random.one_in(3)) word += at > 0 && random.one_in(2) ? bytes_of(node)[at - 1] : ' ';
+      return replace_run(node, shape, at, 0, bytes_node(word));
+    }
     // Only as much is compared as the shorter string has, so the whole node may be the operand.
     if (bytes_of(node).starts_with(sought) && node.count <= 32 && !random.one_in(3))
       return replace_run(node, shape, 0, node.count, text);
@@ -250,6 +257,9 @@ Substitutions::Substitutions(const std::function<bool(std::uint32_t)>& was_equal
   const std::span<const NumberPair> numbers = comparisons.numbers();
   for (auto pair = numbers.rbegin(); pair != numbers.rend(); ++pair) {
     if (pair->left_is_constant && pair->left > 1) learn(dictionary.numbers, pair->left, random);
+    // Small constants of wider types are mostly counts and tags.
+    if (pair->left_is_constant && pair->left < 256 && (pair->width == 1 || pair->left > 8))
+      learn(dictionary.letters, static_cast<std::uint8_t>(pair->left), random);
     const bool never_equal = !was_equal(pair->slot);
     std::vector<Pair>& list = never_equal ? pairs_ : later;
     list.push_back({pair->right, pair->left, pair->width, never_equal});

@@ -30,6 +30,7 @@ Novelty Corpus::judge(std::span<const std::uint32_t> features, std::uint32_t siz
     counts_.resize(point_count * levels);
     owners_.resize(point_count * levels);
   }
+  ++executions_;
   std::uint32_t largest_owner = 0;
   for (const std::uint32_t feature : features) {
     Count& count = counts_[feature];
@@ -69,12 +70,27 @@ EntryPointer Corpus::add(EntryPointer entry, std::span<const std::uint32_t> feat
   return entry;
 }
 
-std::uint32_t Corpus::rarity(const Entry& entry, Tier tier) const {
-  std::uint32_t fewest = UINT32_MAX;
+std::optional<std::uint32_t> Corpus::rarest(const Entry& entry, Tier tier) const {
+  std::optional<std::uint32_t> rarest;
   for (const std::uint32_t feature : entry.features) {
-    if (tier_of(feature) == tier && owns(entry, feature)) fewest = std::min(fewest, counts_[feature].hits);
+    if (tier_of(feature) != tier || !owns(entry, feature)) continue;
+    if (!rarest || counts_[feature].hits < counts_[*rarest].hits) rarest = feature;
   }
-  return fewest;
+  return rarest;
+}
+
+std::uint32_t Corpus::rarity(const Entry& entry, Tier tier) const {
+  const std::optional<std::uint32_t> feature = rarest(entry, tier);
+  return feature ? counts_[*feature].hits : UINT32_MAX;
+}
+
+std::uint32_t Corpus::latest_point(const Entry& entry) const {
+  std::uint32_t latest = 0;
+  for (const std::uint32_t feature : entry.features) {
+    if (tier_of(feature) == Tier::reached && owns(entry, feature))
+      latest = std::max(latest, feature / levels);
+  }
+  return latest;
 }
 
 // Its features stay seen, so that they are not found again.

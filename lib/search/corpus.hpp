@@ -58,8 +58,14 @@ class Corpus {
     return feature < counts_.size() ? counts_[feature].hits : 0;
   }
 
-  // How often the rarest feature that an entry owns in a tier has been hit.
+  std::uint64_t executions() const { return executions_; }  // That it has judged.
+
+  // The least hit of the features that an entry owns in a tier, and how often that was.
+  std::optional<std::uint32_t> rarest(const Entry& entry, Tier tier) const;
   std::uint32_t rarity(const Entry& entry, Tier tier) const;
+
+  // Of the points that an entry owns, the one that the search found last.
+  std::uint32_t latest_point(const Entry& entry) const;
 
  private:
   struct Count {
@@ -75,6 +81,7 @@ class Corpus {
   std::vector<Entry*> owners_;
   std::vector<EntryPointer> entries_;
   std::uint64_t added_ = 0;
+  std::uint64_t executions_ = 0;
 };
 
 }  // namespace coppice::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "search/chain.hpp"
+#include "search/drift.hpp"
 #include "search/rare_first.hpp"
 #include "search/strategy.hpp"
 
@@ -13,7 +15,7 @@ namespace {
 struct SideSearch {
   explicit SideSearch(Search& search)
       : corpus(search.new_corpus()),
-        parents(corpus, Tier::reached, true, true),
+        parents(corpus, Tier::reached, search.techniques()),
         began(search.work()),
         last_find(began) {}
 
@@ -73,13 +75,13 @@ class Portfolio final : public Strategy {
     double recent_finds = 0;
   };
 
+  static constexpr int chain_batches = 32;  // On average, between fresh starts.
+  static constexpr double chain_temperature = 2;
   static constexpr double idle_work = 2000;
   static constexpr double maturing_work = 1e8;             // About half a second.
   static constexpr std::uint64_t least_stall = 2'000'000;  // About ten milliseconds.
 
-  RareFirst chooser(std::optional<Tier> tier) const {
-    return {search_.corpus(), tier, search_.uses(Technique::rarity), search_.uses(Technique::small_first)};
-  }
+  RareFirst chooser(std::optional<Tier> tier) const { return {search_.corpus(), tier, search_.techniques()}; }
 
   // The past counts for less as the search ages: each doubling of its work forgets most of it.
   double boost(Way& way, double spent, double found) {
@@ -128,13 +130,32 @@ class Portfolio final : public Strategy {
 
   void generate() { search_.try_fresh(batch_size / 2); }
   void mutate_reached() {
-    if (search_.uses(Technique::rarity)) ++search_.payoff(Technique::rarity).uses;
+    for (const Technique technique : {Technique::rarity, Technique::frontier})
+      search_.payoff(technique).uses += search_.uses(technique) ? 1 : 0;
     mutate_lean(reached_.pick(search_.random()));
   }
   void mutate_counted() {
     const EntryPointer parent = search_.random().one_in(8) ? nullptr : counted_.pick(search_.random());
     mutate(parent != nullptr ? parent : reached_.pick(search_.random()));
   }
+
+  // An entry's operands fit the entry itself best, so it drifts less until they have been tried.
+  void drift_from_reached() {
+    const EntryPointer parent = reached_.pick(search_.random());
+    if (parent == nullptr) return;
+    const bool has_untried = parent->substitutions && parent->substitutions->has_untried();
+    if (parent->mutants == 0 || (has_untried && search_.random().one_in(2))) return mutate_lean(parent);
+    search_.observe_counts(false);
+    drift(search_, *parent);
+    search_.observe_counts(true);
+  }
+
+  void advance_chain() {
+    Chain& chain = chains_[search_.random().below(chains_.size())];
+    if (!chain.has_features() || search_.random().one_in(chain_batches)) chain.start(search_);
+    if (chain.has_features()) chain.walk(search_, batch_size, chain_temperature);
+  }
+
   void mutate_aimed() { mutate(aimed_.pick(search_.random())); }
   void mutate_example() { mutate(search_.goals().pick_example(search_.random())); }
 
@@ -186,6 +207,7 @@ class Portfolio final : public Strategy {
   RareFirst counted_;
   RareFirst close_;
   RareFirst aimed_;
+  std::array<Chain, 4> chains_;
   std::unique_ptr<SideSearch> side_;
   std::uint64_t last_breakthrough_ = 0;
   std::size_t idle_steps_ = 0;
@@ -194,12 +216,14 @@ class Portfolio final : public Strategy {
 
   // The shares were tuned on the benchmark's subjects.
   std::vector<Way> ways_{
-      {Technique::fresh, &Portfolio::generate, 0.15},
-      {std::nullopt, &Portfolio::mutate_reached, 0.55},
-      {Technique::counts, &Portfolio::mutate_counted, 0.15, true},
-      {Technique::closeness, &Portfolio::approach, 0.04, true},
+      {Technique::fresh, &Portfolio::generate, 0.2},
+      {std::nullopt, &Portfolio::mutate_reached, 0.12},
+      {Technique::drift, &Portfolio::drift_from_reached, 0.35},
+      {Technique::chains, &Portfolio::advance_chain, 0.25},
+      {Technique::counts, &Portfolio::mutate_counted, 0.1, true},
+      {Technique::closeness, &Portfolio::approach, 0.03, true},
       {Technique::repair, &Portfolio::repair, 0.03},
-      {Technique::restarts, &Portfolio::restart, 0.15, true},
+      {Technique::restarts, &Portfolio::restart, 0.07, true},
       {Technique::traces, &Portfolio::follow_trace, 1.5},
       {Technique::targets, &Portfolio::climb, 1},
       {Technique::examples, &Portfolio::mutate_example, 0.15},

@@ -6,27 +6,34 @@
 namespace coppice::detail {
 
 double RareFirst::weight(const Entry& entry) const {
-  if (tier_ ? entry.owned[static_cast<std::size_t>(*tier_)] == 0 : entry.aim == 0) return 0;
   const std::uint32_t rarity =
       tier_ ? corpus_.rarity(entry, *tier_)
             : std::min(corpus_.rarity(entry, Tier::reached), corpus_.rarity(entry, Tier::counted));
   // Mutants count too, or a feature that they never keep would hold the search for ever.
-  const double tried = by_rarity_ ? 16.0 + rarity + static_cast<double>(entry.mutants) / 4 : 1;
-  return (tier_ ? 1 : entry.aim) / tried / (by_cost_ ? std::sqrt(static_cast<double>(entry.work)) : 1);
+  const double tried =
+      techniques_.has(Technique::rarity) ? 16.0 + rarity + static_cast<double>(entry.mutants) / 4 : 1;
+  const double cost =
+      techniques_.has(Technique::small_first) ? std::sqrt(static_cast<double>(entry.work)) : 1;
+  return 1 / (tried * tried * cost);
 }
 
 // Spread over the picks that follow, this costs a few entries' weights each.
 void RareFirst::rebuild() {
-  entries_.clear();
-  totals_.clear();
-  double total = 0;
+  const bool ranks = tier_ == Tier::reached && techniques_.has(Technique::frontier);
+  candidates_.clear();
   for (const EntryPointer& entry : corpus_.entries()) {
-    const double share = weight(*entry);
-    if (share == 0) continue;
-    entries_.push_back(entry);
-    totals_.push_back(total += share);
+    if (tier_ ? entry->owned[static_cast<std::size_t>(*tier_)] > 0 : entry->aim > 0)
+      candidates_.push_back({entry, ranks ? corpus_.latest_point(*entry) : 0});
   }
-  picks_until_rebuild_ = 3 + entries_.size() / 8 + corpus_.entries().size() / 256;
+  if (ranks) std::ranges::stable_sort(candidates_, std::greater(), &Candidate::latest_point);
+  double total = 0;
+  double rank = 2;
+  for (Candidate& candidate : candidates_) {
+    // Trying an entry lowers its weight, so with a cube its share of the work settles near 1 / rank.
+    candidate.total_weight = total += weight(*candidate.entry) / (ranks ? rank * rank * rank : 1);
+    ++rank;
+  }
+  picks_until_rebuild_ = 3 + candidates_.size() / 8 + corpus_.entries().size() / 256;
 }
 
 EntryPointer RareFirst::pick(Random& random) {
@@ -36,9 +43,11 @@ EntryPointer RareFirst::pick(Random& random) {
     if (corpus_.holds(*entry)) return entry;
   }
   if (picks_until_rebuild_-- == 0) rebuild();
-  if (entries_.empty()) return nullptr;
-  const auto chosen = std::lower_bound(totals_.begin(), totals_.end() - 1, random.unit() * totals_.back());
-  return entries_[static_cast<std::size_t>(chosen - totals_.begin())];
+  if (candidates_.empty()) return nullptr;
+  const double ticket = random.unit() * candidates_.back().total_weight;
+  return std::ranges::lower_bound(candidates_.begin(), candidates_.end() - 1, ticket, {},
+                                  &Candidate::total_weight)
+      ->entry;
 }
 
 }  // namespace coppice::detail

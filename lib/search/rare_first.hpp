@@ -5,14 +5,15 @@
 #include <vector>
 
 #include "search/corpus.hpp"
+#include "search/techniques.hpp"
 
 namespace coppice::detail {
 
 class RareFirst {
  public:
   // With no tier, it takes the entries that the search is aimed at.
-  RareFirst(const Corpus& corpus, std::optional<Tier> tier, bool by_rarity, bool by_cost)
-      : corpus_(corpus), tier_(tier), by_rarity_(by_rarity), by_cost_(by_cost) {}
+  RareFirst(const Corpus& corpus, std::optional<Tier> tier, const Techniques& techniques)
+      : corpus_(corpus), tier_(tier), techniques_(techniques) {}
 
   // A newcomer is chosen next, before the weights know of it.
   void welcome(const EntryPointer& entry) { newcomers_.push_back(entry); }
@@ -20,16 +21,20 @@ class RareFirst {
   EntryPointer pick(Random& random);  // Null if the tier is empty.
 
  private:
+  struct Candidate {
+    EntryPointer entry;
+    std::uint32_t latest_point;
+    double total_weight = 0;  // Its own, and that of all before it.
+  };
+
   double weight(const Entry& entry) const;
   void rebuild();
 
   const Corpus& corpus_;
   std::optional<Tier> tier_;
-  bool by_rarity_;
-  bool by_cost_;
+  Techniques techniques_;
   std::vector<EntryPointer> newcomers_;
-  std::vector<EntryPointer> entries_;
-  std::vector<double> totals_;
+  std::vector<Candidate> candidates_;
   std::size_t picks_until_rebuild_ = 0;
 };
 

@@ -14,9 +14,10 @@ constexpr std::size_t max_entry_depth = 200;
 constexpr std::uint32_t max_entry_weight = 1 << 20;
 constexpr std::uint32_t max_fresh_size = 8192;
 constexpr std::uint32_t max_grown_size = 2 * max_fresh_size;
-constexpr std::uint32_t part_size = 32;  // Of what a mutation makes afresh.
+constexpr std::uint32_t part_size = 12;  // Of what a mutation makes afresh.
 constexpr int max_repairs = 3;
 constexpr std::size_t max_guards = 128;
+constexpr std::size_t max_donors = 16;
 
 constexpr std::uint64_t mutants_before_operands = 32;  // A guess.
 
@@ -61,6 +62,7 @@ Search::Search(const Shape& shape, Executor& executor, const SearchOptions& opti
       corpus_(new_corpus()),
       goals_(uses(Technique::targets)) {
   building.random = Random(random_.next());
+  if (uses(Technique::letters)) habits_.letters = &dictionary_.letters;
   building.habits = habits_;
   comparisons.ignores_numbers = !options.compiler_coverage;
 }
@@ -100,17 +102,27 @@ Node Search::fresh_input() {
   involve(Technique::fresh, uses(Technique::fresh));
   involve(Technique::swarm, maker.swarms());
   involve(Technique::repeats, maker.repeats());
+  involve(Technique::letters, habits_.has_letters());
   return maker.make(shape_, size);
 }
 
 MutationContext Search::context_for(const Node& parent) {
   const std::vector<EntryPointer>& entries = (side_ != nullptr ? *side_ : corpus_).entries();
-  // Most entries own only counts. The few that reach something are the better donors.
-  const Entry* donor = nullptr;
-  for (int tries = 0; tries < 8 && !entries.empty() && (donor == nullptr || donor->owned[0] == 0); ++tries)
-    donor = random_.pick(entries).get();
+  const Node& donor = side_ == nullptr && !donors_.empty() && !random_.one_in(4) ? *random_.pick(donors_)
+                      : entries.empty()                                          ? parent
+                                        : *random_.pick(entries)->tree;
   building.size = 16;
-  return {random_, habits_, dictionary_, shape_, parent, donor != nullptr ? *donor->tree : parent, part_size};
+  return {random_, habits_, dictionary_, shape_, parent, donor, part_size};
+}
+
+// Most entries own only counts. The few that reach something are the better donors.
+void Search::add_donor(const Entry& parent) {
+  if (side_ != nullptr || parent.owned[static_cast<std::size_t>(Tier::reached)] == 0) return;
+  if (donors_.size() < max_donors) {
+    donors_.push_back(parent.tree);
+  } else {
+    donors_[random_.below(max_donors)] = parent.tree;
+  }
 }
 
 Node Search::mutant_of(const Node& parent, std::optional<StreamPosition> after) {
@@ -118,7 +130,7 @@ Node Search::mutant_of(const Node& parent, std::optional<StreamPosition> after) 
   if (custom_mutation.exists()) {
     if (const std::optional<Node> custom = custom_mutant(context, mutator_)) return *custom;
   }
-  std::uint64_t edits = uses(Technique::stacking) && random_.one_in(2) ? 2 + random_.skewed(8) : 1;
+  std::uint64_t edits = uses(Technique::stacking) && random_.one_in(2) ? 2 + random_.skewed(3) : 1;
   involve(Technique::stacking, edits > 1);
   // Copies of copies would soon make an input of millions of nodes.
   const std::uint32_t heaviest =
@@ -130,6 +142,11 @@ Node Search::mutant_of(const Node& parent, std::optional<StreamPosition> after) 
   return context.root;
 }
 
+Node Search::variant_of(Entry& entry, const Node& descendant) {
+  const std::optional<Node> input = substituted(entry, descendant, 8);
+  return input ? *input : mutant_of(descendant);
+}
+
 Trial Search::run(Node& input, bool is_new) {
   comparisons.start(watching_);
   Trial trial;
@@ -138,7 +155,7 @@ Trial Search::run(Node& input, bool is_new) {
   executions_ += is_new ? 1 : 0;
   if (shape_.dynamic) input.weight = reweighed(input, shape_);
   last_work_ = work_of_an_execution + work_of_a_node * input.weight + observation_.total_hits();
-  work_ += last_work_;
+  work_ += trial.work = last_work_;
   if (trial.verdict == Verdict::failed) failure_ = Tree(input);
 
   if (trial.verdict != Verdict::discarded && goals_.listens()) {
@@ -205,9 +222,9 @@ void Search::prepare_parent(Entry& entry) {
   if (!entry.substitutions && guided_ && uses(Technique::operands) && !paused()) log_operands(entry);
 }
 
-std::optional<Node> Search::substituted(Entry& entry, std::uint64_t chances) {
+std::optional<Node> Search::substituted(Entry& entry, const Node& parent, std::uint64_t chances) {
   if (!entry.substitutions || !random_.one_in(chances)) return std::nullopt;
-  const MutationContext context = context_for(*entry.tree);
+  const MutationContext context = context_for(parent);
   Substitutions& substitutions = *entry.substitutions;
   const bool stacks = uses(Technique::stacking) && !substitutions.has_untried() && random_.one_in(8);
   const std::optional<Node> input = custom_mutation.mutate != nullptr
@@ -220,13 +237,14 @@ std::optional<Node> Search::substituted(Entry& entry, std::uint64_t chances) {
 
 void Search::try_mutants(const Foothold& parent, int count) {
   Entry& entry = *parent.entry;
+  add_donor(entry);
   // A goal's input is soon replaced, and a substitution ignores its position. So it gets those late and
   // seldom.
   if (!parent.is_for_goal || entry.mutants >= mutants_before_operands) prepare_parent(entry);
   for (; count > 0 && !paused(); --count, ++entry.mutants) {
     const ScratchScope scratch;
     const bool eager = !parent.is_for_goal && entry.substitutions && entry.substitutions->has_untried();
-    std::optional<Node> input = substituted(entry, eager ? 2 : 8);
+    std::optional<Node> input = substituted(entry, *entry.tree, eager ? 2 : 16);
     if (!input) input = mutant_of(*entry.tree, parent.position);
     run(*input);
   }
@@ -240,7 +258,7 @@ int Search::try_mended_mutants(Entry& parent, int count) {
   int mended = 0;
   for (; count > 0 && !paused(); --count, ++parent.mutants) {
     const ScratchScope scratch;
-    std::optional<Node> input = substituted(parent, 3);
+    std::optional<Node> input = substituted(parent, *parent.tree, 3);
     if (!input) input = mutant_of(*parent.tree);
     run(*input);
     for (int repairs = 0; repairs < max_repairs && comparisons.broken_guard() != nullptr && !paused();

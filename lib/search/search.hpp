@@ -45,6 +45,7 @@ struct Trial {
   Verdict verdict = Verdict::passed;
   Novelty novelty = Novelty::none;
   EntryPointer entry;  // If the corpus took it.
+  std::uint64_t work = 0;
 };
 
 // Whether an input is small and shallow enough to be a parent.
@@ -63,6 +64,8 @@ class Search {
 
   Node fresh_input();
   Node mutant_of(const Node& parent, std::optional<StreamPosition> after = std::nullopt);
+  Node variant_of(Entry& entry,
+                  const Node& descendant);  // A mutant, or sometimes a substitution of the entry's.
   Trial run(Node& input, bool is_new = true);
 
   void try_fresh(int count);
@@ -88,6 +91,7 @@ class Search {
   const Shape& shape() const { return shape_; }
   Random& random() { return random_; }
   bool uses(Technique technique) const { return techniques_.has(technique); }
+  const Techniques& techniques() const { return techniques_; }
   const Corpus& corpus() const { return corpus_; }
   Corpus new_corpus() const;
   Goals& goals() { return goals_; }
@@ -108,7 +112,8 @@ class Search {
   EntryPointer offer(Corpus& corpus, const Node& input, std::uint32_t size, Novelty& novelty);
   std::uint32_t aim_of_execution();
   void prepare_parent(Entry& entry);
-  std::optional<Node> substituted(Entry& entry, std::uint64_t chances);
+  void add_donor(const Entry& parent);
+  std::optional<Node> substituted(Entry& entry, const Node& parent, std::uint64_t chances);
   void log_operands(Entry& entry);
   void involve(Technique technique, bool involved) {
     involved_ |= (involved ? 1U : 0U) << static_cast<unsigned>(technique);
@@ -134,6 +139,7 @@ class Search {
   std::uint8_t watching_ = Comparisons::nothing_more;
   std::uint32_t involved_ = 0;
   std::optional<Tree> failure_;
+  std::vector<Tree> donors_;  // Recent parents that reach something.
   std::vector<EntryPointer> finds_;
   std::vector<std::uint32_t> aims_;  // By point.
   std::uint64_t work_ = 0;

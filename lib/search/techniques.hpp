@@ -15,6 +15,7 @@ enum class Technique : std::uint8_t {
 
   swarm,
   repeats,
+  letters,
   stacking,
   operands,
   repair,
@@ -23,7 +24,10 @@ enum class Technique : std::uint8_t {
   counts,
   closeness,
   rarity,
+  frontier,
   small_first,
+  drift,
+  chains,
   adaptation,
   restarts,
   keyframes,
@@ -33,10 +37,10 @@ enum class Technique : std::uint8_t {
   aim,
 };
 
-constexpr std::array technique_spellings{"fresh",       "swarm",      "repeats",  "stacking",  "operands",
-                                         "repair",      "equality",   "counts",   "closeness", "rarity",
-                                         "small-first", "adaptation", "restarts", "keyframes", "traces",
-                                         "targets",     "examples",   "aim"};
+constexpr std::array technique_spellings{
+    "fresh",    "swarm",     "repeats", "letters",  "stacking",    "operands", "repair", "equality",
+    "counts",   "closeness", "rarity",  "frontier", "small-first", "drift",    "chains", "adaptation",
+    "restarts", "keyframes", "traces",  "targets",  "examples",    "aim"};
 static_assert(technique_spellings.size() == static_cast<std::size_t>(Technique::aim) + 1);
 
 class Techniques {

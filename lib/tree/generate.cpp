@@ -26,23 +26,47 @@ char32_t random_code_point(Random& random) {
 
 TreeMaker::TreeMaker(Random& random, const Habits& habits) : random_(random), habits_(habits) {
   const std::uint64_t chance = random.next();
-  if (habits.swarm && (chance & 1) != 0) swarm_ = chance;
+  if (habits.swarm && (chance & 0x11) != 0) swarm_ = chance;
   if (habits.repeats && (chance & 2) != 0) repeat_chances_ = std::uint64_t{2} << (chance >> 2 & 3);
 }
 
 Node TreeMaker::make(const Shape& shape, std::uint32_t size, unsigned depth) {
   if (repeat_chances_ == 0) return make_new(shape, size, depth);
-  const std::size_t known = std::min<std::size_t>(recent_count_, recent_.size());
-  if (known > 0 && random_.one_in(repeat_chances_)) {
-    const std::size_t start = random_.below(known);
-    for (std::size_t i = start; i < start + known; ++i) {
-      const Recent& recent = recent_[i < known ? i : i - known];
-      if (recent.key == shape.key && recent.node.weight <= size + shape.simplest->weight) return recent.node;
-    }
+  // What should recur is mostly a key or a name, and not the whole operation that holds it.
+  const bool is_frame =
+      shape.kind == Kind::enumeration || shape.kind == Kind::record || shape.kind == Kind::choice;
+  if (is_frame && !shape.recursive && !random_.one_in(4)) return make_new(shape, size, depth);
+  if (random_.one_in(repeat_chances_)) {
+    if (const std::optional<Node> earlier = repeat(shape, size)) return *earlier;
   }
-  const Node node = make_new(shape, size, depth);
-  recent_[recent_count_++ % recent_.size()] = {shape.key, node};
-  return node;
+  std::optional<Node> node;
+  if (shape.kind == Kind::integer && span_of(shape) > 16 && random_.one_in(2 * repeat_chances_))
+    node = neighbour(shape);
+  if (!node) node = make_new(shape, size, depth);
+  recent_[recent_count_++ % recent_.size()] = {shape.key, *node};
+  return *node;
+}
+
+std::optional<Node> TreeMaker::repeat(const Shape& shape, std::uint32_t size) {
+  const std::size_t known = std::min<std::size_t>(recent_count_, recent_.size());
+  const std::size_t start = random_.below(known);
+  for (std::size_t i = start; i < start + known; ++i) {
+    const Recent& recent = recent_[i < known ? i : i - known];
+    if (recent.key == shape.key && recent.node.weight <= size + shape.simplest->weight) return recent.node;
+  }
+  return std::nullopt;
+}
+
+// Mostly a little above one of the latest numbers, as times and sequence numbers are.
+std::optional<Node> TreeMaker::neighbour(const Shape& shape) {
+  for (std::size_t age = 1; age <= std::min<std::size_t>(recent_count_, recent_.size()); ++age) {
+    const Recent& recent = recent_[(recent_count_ - age) % recent_.size()];
+    if (recent.key != shape.key || random_.one_in(2)) continue;
+    const std::uint64_t distance = 1 + random_.skewed(7);
+    const std::uint64_t bits = recent.node.bits + (random_.one_in(3) ? -distance : distance);
+    if (in_range(shape, bits)) return scalar_node(bits);
+  }
+  return std::nullopt;
 }
 
 Node TreeMaker::make_new(const Shape& shape, std::uint32_t size, unsigned depth) {
@@ -89,16 +113,21 @@ std::uint64_t TreeMaker::make_scalar(const Shape& shape) {
 
 std::uint64_t TreeMaker::pick_length(const Shape& shape, std::uint64_t most_extra) {
   const std::uint64_t most = std::min(most_extra, usual_max_length(shape) - shape.low);
-  return shape.low + (habits_.boundaries && random_.one_in(8) ? most : random_.up_to(most));
+  return shape.low + (habits_.boundaries && random_.one_in(2) ? most : random_.up_to(most));
 }
 
 Node TreeMaker::make_bytes(const Shape& shape, std::uint32_t size) {
   const std::size_t count = pick_length(shape, size);
   std::uint8_t* bytes = new_bytes(count);
   Random fixed(swarm_ ^ shape.key);
+  const bool favours_letters = habits_.has_letters() && (swarm_ != 0 ? fixed : random_).one_in(2);
+  const auto next_byte = [&](Random& random) {
+    return favours_letters && !random.one_in(4) ? random_letter(shape, random, habits_)
+                                                : random_byte(shape, random);
+  };
   std::array<std::uint8_t, 8> few{};
   const std::size_t few_count = swarm_ != 0 && fixed.one_in(2) ? 1 + fixed.below(few.size()) : 0;
-  for (std::size_t i = 0; i < few_count; ++i) few[i] = random_byte(shape, fixed);
+  for (std::size_t i = 0; i < few_count; ++i) few[i] = next_byte(fixed);
 
   const bool wide = shape.style != Style::plain && shape.alphabet.empty() &&
                     random_.one_in(shape.style == Style::utf8 ? 2 : 8);
@@ -112,7 +141,7 @@ Node TreeMaker::make_bytes(const Shape& shape, std::uint32_t size) {
       append_utf8(encoded, random_code_point(random_));
       at += encoded.copy(reinterpret_cast<char*>(bytes + at), count - at);
     } else {
-      bytes[at++] = few_count > 0 ? few[random_.below(few_count)] : random_byte(shape, random_);
+      bytes[at++] = few_count > 0 ? few[random_.below(few_count)] : next_byte(random_);
     }
   }
   if (shape.style == Style::utf8) repair_bytes(shape, {bytes, count});

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "tree/random.hpp"
 #include "tree/shape.hpp"
@@ -13,12 +15,17 @@ namespace coppice::detail {
 struct Habits {
   bool boundaries = true;  // Range ends, zero, powers of two and their neighbours, special floats.
   bool swarm = true;       // A tree uses a subset of the alternatives, and a narrow range of values.
-  bool repeats = true;     // A tree repeats its own parts.
+  bool repeats = true;     // A tree repeats its own parts, and its numbers' neighbours.
+  const std::vector<std::uint8_t>* letters = nullptr;  // Bytes that the code under test compares with.
+
+  bool has_letters() const { return letters != nullptr && !letters->empty(); }
 };
 
 std::uint64_t random_scalar(const Shape& shape, Random& random, const Habits& habits);
 std::uint64_t boundary_scalar(const Shape& shape, Random& random);
 std::uint8_t random_byte(const Shape& shape, Random& random);
+std::uint8_t random_letter(const Shape& shape, Random& random,
+                           const Habits& habits);  // Or, failing that, any byte.
 
 // A generator with no greatest length gets this one, unless a comparison asks for more.
 inline std::uint64_t usual_max_length(const Shape& shape) {
@@ -33,6 +40,7 @@ class TreeMaker {
   // `size` is how many nodes and bytes the tree may have beyond the least that its shape needs.
   Node make(const Shape& shape, std::uint32_t size) { return make(shape, size, 0); }
 
+  const Habits& habits() const { return habits_; }
   bool swarms() const { return swarm_ != 0; }
   bool repeats() const { return repeat_chances_ != 0; }
 
@@ -50,6 +58,8 @@ class TreeMaker {
 
   Node make(const Shape& shape, std::uint32_t size, unsigned depth);
   Node make_new(const Shape& shape, std::uint32_t size, unsigned depth);
+  std::optional<Node> repeat(const Shape& shape, std::uint32_t size);
+  std::optional<Node> neighbour(const Shape& shape);
   std::uint64_t make_scalar(const Shape& shape);
   Node make_bytes(const Shape& shape, std::uint32_t size);
   Node make_record(const Shape& shape, std::uint32_t size, unsigned depth);

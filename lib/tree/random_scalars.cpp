@@ -109,4 +109,12 @@ std::uint8_t random_byte(const Shape& shape, Random& random) {
   return static_cast<std::uint8_t>(way < 7 ? ' ' + random.below(95) : random.next());
 }
 
+std::uint8_t random_letter(const Shape& shape, Random& random, const Habits& habits) {
+  if (!habits.has_letters()) return random_byte(shape, random);
+  const std::uint8_t letter = random.pick(*habits.letters);
+  const bool allowed =
+      shape.alphabet.empty() || shape.alphabet.find(static_cast<char>(letter)) != std::string::npos;
+  return allowed ? letter : random_byte(shape, random);
+}
+
 }  // namespace coppice::detail

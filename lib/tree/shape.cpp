@@ -43,16 +43,9 @@ Node conform_dependent(const Node& node, const Shape& shape) {
 
 }  // namespace
 
-const Shape* child_shape(const Shape& shape, const Node& node, std::size_t index) {
-  switch (shape.kind) {
-    case Kind::record: return shape.parts[index];
-    case Kind::choice: return shape.parts[node.count];
-    case Kind::bind:
-    case Kind::draw:
-      if (index == dependent_item) return find_shape(node.items[key_item].bits);
-      return index == 0 && shape.kind == Kind::bind ? shape.parts[0] : nullptr;
-    default: return shape.parts[0];
-  }
+const Shape* dependent_child_shape(const Shape& shape, const Node& node, std::size_t index) {
+  if (index == dependent_item) return find_shape(node.items[key_item].bits);
+  return index == 0 && shape.kind == Kind::bind ? shape.parts[0] : nullptr;
 }
 
 Node conform(const Node& node, const Shape& shape) {

@@ -77,8 +77,13 @@ inline bool is_step(const Shape& shape) {
 }
 inline bool is_source(const Shape& shape) { return shape.kind == Kind::sequence && is_step(*shape.parts[0]); }
 
+const Shape* dependent_child_shape(const Shape& shape, const Node& node, std::size_t index);
+
 // The shape of a node's child. Null for a label or a key, and for a dependent item of unknown shape.
-const Shape* child_shape(const Shape& shape, const Node& node, std::size_t index);
+inline const Shape* child_shape(const Shape& shape, const Node& node, std::size_t index) {
+  if (shape.kind == Kind::bind || shape.kind == Kind::draw) return dependent_child_shape(shape, node, index);
+  return shape.parts[shape.kind == Kind::record ? index : shape.kind == Kind::choice ? node.count : 0];
+}
 
 // The simplest tree of `shape` that keeps as much of `node` as fits. `node` may be any tree.
 Node conform(const Node& node, const Shape& shape);

@@ -18,6 +18,11 @@ UNSEEN static std::uint64_t checksum(const std::uint8_t* bytes, std::size_t coun
   for (std::size_t i = 0; i < count; ++i) sum = (sum ^ bytes[i]) * 0x01000193;
   return sum;
 }
+UNSEEN static bool has_each_often(const char* text, std::size_t count) {
+  int counts[256] = {};
+  for (std::size_t i = 0; i < count; ++i) ++counts[static_cast<unsigned char>(text[i])];
+  return counts[int{'{'}] > 4 && counts[int{'|'}] > 4 && counts[int{'~'}] > 4 && counts[int{'^'}] > 4;
+}
 UNSEEN static bool starts_with_zeros(const int* values, std::size_t count, std::size_t zeros) {
   for (std::size_t i = 0; i < zeros; ++i) {
     if (i >= count || values[i] != 0) return false;
@@ -99,6 +104,53 @@ COPPICE_PROPERTY(checked_message, (message, gen::bytes(0, 16)), (sum, gen::any<s
   if (message[0] == 0x51) stage = 1;
   if (stage == 1 && message[3] == 0x62) stage = 2;
   COPPICE_CHECK(stage != 2 || message[7] != 0x73);
+}
+
+// Coverage leads through the gate, and says nothing of the switches behind it.
+COPPICE_PROPERTY(behind_a_gate, (input, gen::any<std::tuple<std::uint64_t, bool, bool, bool, bool, bool, bool,
+                                                            bool, bool, bool, bool, bool>>())) {
+  const auto count = [](std::uint64_t, auto... switches) { return (0U + ... + switches); };
+  if (std::get<0>(input) == 0x5eed'c0ff'ee15'600d) COPPICE_CHECK(!same(std::apply(count, input), 11));
+}
+
+// Each case is soon reached alone. All must come together.
+COPPICE_PROPERTY(all_cases, (values, gen::vector(gen::integer(0, 63), 0, 24))) {
+  volatile std::uint64_t seen = 0;
+  for (const int value : values) {
+    switch (value) {
+      case 11: seen = seen | 1; break;
+      case 17: seen = seen | 2; break;
+      case 23: seen = seen | 4; break;
+      case 29: seen = seen | 8; break;
+      case 35: seen = seen | 16; break;
+      case 41: seen = seen | 32; break;
+      case 47: seen = seen | 64; break;
+      case 53: seen = seen | 128; break;
+      default: break;
+    }
+  }
+  COPPICE_CHECK(!same(seen, 255));
+}
+
+COPPICE_PROPERTY(optional_word, (text, gen::string(0, 64))) {
+  std::string_view rest = text;
+  const auto takes = [&](std::string_view word) {
+    const std::string_view next = rest.substr(0, rest.find(' '));
+    if (std::strcmp(std::string(next).c_str(), word.data()) != 0) return false;
+    rest.remove_prefix(std::min(rest.size(), next.size() + 1));
+    return true;
+  };
+  const bool is_old = takes("seasoned");
+  if (takes("hazel") && takes("rods")) COPPICE_CHECK(!same(is_old, 1));
+}
+
+// The code compares with each mark, but only a long text made of little else fails.
+COPPICE_PROPERTY(mostly_marks, (text, gen::string(40, 40))) {
+  [[maybe_unused]] volatile bool marked = text[0] == '{';
+  marked = text[1] == '|';
+  marked = text[2] == '~';
+  marked = text[3] == '^';
+  COPPICE_CHECK(!has_each_often(text.data(), text.size()));
 }
 
 COPPICE_PROPERTY(near_a_power, (x, gen::any<std::uint64_t>())) { COPPICE_CHECK(!same(x, (1ULL << 41) - 1)); }

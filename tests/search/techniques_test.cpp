@@ -1,7 +1,6 @@
 #include <boost/test/unit_test.hpp>
 #include <set>
 
-#include "search/corpus.hpp"
 #include "search/names.hpp"
 #include "session/session.hpp"
 
@@ -48,8 +47,8 @@ void check_needed(const char* technique, const char* property, std::uint64_t run
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(operands_go_back_into_their_nodes) {
-  for (const char* property :
-       {"magic_integers", "switch_case", "keywords", "field_in_bytes", "exact_length", "sum"}) {
+  for (const char* property : {"magic_integers", "switch_case", "keywords", "field_in_bytes", "exact_length",
+                               "sum", "optional_word"}) {
     check_needed("operands", property, 5'000, {"closeness"});
   }
 }
@@ -70,10 +69,22 @@ BOOST_AUTO_TEST_CASE(counts_are_progress_in_a_loop) {
 
 BOOST_AUTO_TEST_CASE(a_broken_checksum_is_repaired) { check_needed("repair", "checked_message", 30'000); }
 
+BOOST_AUTO_TEST_CASE(drift_varies_what_coverage_does_not_show) {
+  check_needed("drift", "behind_a_gate", 200'000, {"stacking", "repeats", "constant", "chains"});
+}
+
+BOOST_AUTO_TEST_CASE(chains_bring_rare_features_together) {
+  check_needed("chains", "all_cases", 20'000, {"drift", "counts", "closeness", "operands"});
+}
+
 BOOST_AUTO_TEST_CASE(fresh_inputs_have_their_habits) {
   check_needed("boundary", "near_a_power", 30'000, {}, "random");
   check_needed("swarm", "one_kind_only", 10'000, {"repeats"}, "random");
   check_needed("repeats", "equal_parts", 200, {"swarm"}, "random");
+}
+
+BOOST_AUTO_TEST_CASE(text_is_made_of_the_letters_that_are_compared) {
+  check_needed("letters", "mostly_marks", 3'000, {"drift", "chains"});
 }
 
 BOOST_AUTO_TEST_CASE(parts_are_copied_within_an_input) {
@@ -108,30 +119,4 @@ BOOST_AUTO_TEST_CASE(every_strategy_finds_a_bug_and_repeats_itself) {
       BOOST_TEST(corpus(1) != corpus(2));
     }
   }
-}
-
-BOOST_AUTO_TEST_CASE(a_smaller_input_takes_a_feature_over) {
-  Corpus corpus({});
-  const std::uint32_t features[] = {0};
-  BOOST_TEST((corpus.judge(features, 10, 1) == Novelty::reached));
-  const EntryPointer large = corpus.add(std::make_shared<Entry>(), features, 10);
-  BOOST_TEST((corpus.judge(features, 10, 1) == Novelty::none));
-  BOOST_TEST((corpus.judge(features, 9, 1) == Novelty::smaller));
-  const EntryPointer small = corpus.add(std::make_shared<Entry>(), features, 9);
-  BOOST_TEST(corpus.holds(*small));
-  BOOST_TEST(!corpus.holds(*large));
-}
-
-BOOST_AUTO_TEST_CASE(a_full_corpus_evicts_what_adds_least) {
-  Corpus corpus({.entries = 200});
-  std::vector<EntryPointer> reaching;
-  for (std::uint32_t point = 0; point < 2000; ++point) {
-    const bool only_counts = point % 20 != 0;
-    const std::uint32_t features[] = {point * levels + (only_counts ? 1 : 0)};
-    corpus.judge(features, 1, point + 1);
-    const EntryPointer entry = corpus.add(std::make_shared<Entry>(), features, 1);
-    if (!only_counts) reaching.push_back(entry);
-    BOOST_REQUIRE(corpus.entries().size() <= 200U);
-  }
-  for (const EntryPointer& entry : reaching) BOOST_TEST(corpus.holds(*entry));
 }

@@ -1,0 +1,53 @@
+#include "search/corpus.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#include "search/rare_first.hpp"
+
+using namespace coppice::detail;
+
+BOOST_AUTO_TEST_CASE(a_smaller_input_takes_a_feature_over) {
+  Corpus corpus({});
+  const std::uint32_t features[] = {0};
+  BOOST_TEST((corpus.judge(features, 10, 1) == Novelty::reached));
+  const EntryPointer large = corpus.add(std::make_shared<Entry>(), features, 10);
+  BOOST_TEST((corpus.judge(features, 10, 1) == Novelty::none));
+  BOOST_TEST((corpus.judge(features, 9, 1) == Novelty::smaller));
+  const EntryPointer small = corpus.add(std::make_shared<Entry>(), features, 9);
+  BOOST_TEST(corpus.holds(*small));
+  BOOST_TEST(!corpus.holds(*large));
+}
+
+BOOST_AUTO_TEST_CASE(a_full_corpus_evicts_what_adds_least) {
+  Corpus corpus({.entries = 200});
+  std::vector<EntryPointer> reaching;
+  for (std::uint32_t point = 0; point < 2000; ++point) {
+    const bool only_counts = point % 20 != 0;
+    const std::uint32_t features[] = {point * levels + (only_counts ? 1 : 0)};
+    corpus.judge(features, 1, point + 1);
+    const EntryPointer entry = corpus.add(std::make_shared<Entry>(), features, 1);
+    if (!only_counts) reaching.push_back(entry);
+    BOOST_REQUIRE(corpus.entries().size() <= 200U);
+  }
+  for (const EntryPointer& entry : reaching) BOOST_TEST(corpus.holds(*entry));
+}
+
+BOOST_AUTO_TEST_CASE(the_frontier_is_chosen_most) {
+  Corpus corpus({});
+  EntryPointer last_found;
+  for (std::uint32_t point = 0; point < 20; ++point) {
+    const std::uint32_t features[] = {point * levels};
+    corpus.judge(features, 1, point + 1);
+    last_found = corpus.add(std::make_shared<Entry>(), features, 1);
+    last_found->work = 100;
+  }
+  const auto picks_of_last = [&](const std::vector<std::string>& without) {
+    RareFirst parents(corpus, Tier::reached, Techniques(without));
+    Random random(1);
+    int picks = 0;
+    for (int i = 0; i < 1000; ++i) picks += parents.pick(random) == last_found ? 1 : 0;
+    return picks;
+  };
+  BOOST_TEST(picks_of_last({}) > 300);
+  BOOST_TEST(picks_of_last({"frontier"}) < 100);
+}
