@@ -41,7 +41,8 @@ foreach(target coppice_main coppice_adapter)
 endforeach()
 
 foreach(target coppice_engine coppice_main coppice_adapter)
-  target_compile_options(${target} PRIVATE ${COPPICE_HOT_LEVEL})
+  # Or GCC would inline none of the exported functions of position-independent code.
+  target_compile_options(${target} PRIVATE ${COPPICE_HOT_LEVEL} -fno-semantic-interposition)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
 endforeach()
