@@ -131,6 +131,8 @@ Node Search::mutant_of(const Node& parent, std::optional<StreamPosition> after) 
     if (const std::optional<Node> custom = custom_mutant(context, mutator_)) return *custom;
   }
   std::uint64_t edits = uses(Technique::stacking) && random_.one_in(2) ? 2 + random_.skewed(3) : 1;
+  // In an input that cannot grow, more edits than leaves only overwrite each other.
+  if (!shape_.elastic && edits >= parent.weight) edits = std::max<std::uint64_t>(1, parent.weight - 1);
   involve(Technique::stacking, edits > 1);
   // Copies of copies would soon make an input of millions of nodes.
   const std::uint32_t heaviest =

@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(counts_are_progress_in_a_loop) {
 BOOST_AUTO_TEST_CASE(a_broken_checksum_is_repaired) { check_needed("repair", "checked_message", 30'000); }
 
 BOOST_AUTO_TEST_CASE(drift_varies_what_coverage_does_not_show) {
-  check_needed("drift", "behind_a_gate", 200'000, {"stacking", "repeats", "constant", "chains"});
+  check_needed("drift", "behind_a_gate", 50'000, {"stacking", "repeats", "constant", "chains", "restarts"});
 }
 
 BOOST_AUTO_TEST_CASE(chains_bring_rare_features_together) {
