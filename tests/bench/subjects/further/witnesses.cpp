@@ -1,14 +1,13 @@
 // One hand-built failing input per subject. Exits 0 when each fails with its bug
 // planted and passes without it. These give the triggers away: never use them
 // as seeds or to shape a generator.
-#include <cstdio>
-
 #include "order_book.hpp"
 #include "pawn_moves.hpp"
 #include "paxos.hpp"
 #include "route_summary.hpp"
 #include "stream_search.hpp"
 #include "terminal.hpp"
+#include "witness_support.hpp"
 
 namespace subjects {
 
@@ -53,19 +52,5 @@ Input witness() { return {"\033[?6h\033[2r\0338"}; }
 
 }  // namespace subjects
 
-int main() {
-  int wrong = 0;
-  const auto check = [&](const char* name, const auto& input) {
-    const bool ok = !holds(input) && holds(input, false);
-    std::printf("%-16s %s\n", name, ok ? "ok" : "WRONG");
-    wrong += !ok;
-  };
-#define CHECK(name) check(#name, subjects::name::witness())
-  CHECK(order_book);
-  CHECK(pawn_moves);
-  CHECK(paxos);
-  CHECK(route_summary);
-  CHECK(stream_search);
-  CHECK(terminal);
-  return wrong != 0;
-}
+WITNESS_MAIN(WITNESS(order_book), WITNESS(pawn_moves), WITNESS(paxos), WITNESS(route_summary),
+             WITNESS(stream_search), WITNESS(terminal))
