@@ -11,11 +11,11 @@
 #include "coppice/generators/values.hpp"
 #include "coppice/property.hpp"
 #include "coverage/comparisons.hpp"
-#include "coverage/hits.hpp"
 #include "harness/custom_mutation.hpp"
 #include "harness/raw_input.hpp"
 #include "worker/incident.hpp"
 #include "worker/registry.hpp"
+#include "worker/subject.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
@@ -74,7 +74,7 @@ Property::Generators prepare_harness(Spec& arguments) {
 // With no coverage it cannot enter the corpus. Only a search counts it as discarded: the usual fix for a bad
 // input is to reject it, and its example must then pass.
 void reject_input() {
-  hits.clear();
+  forget_body_coverage();
   comparisons.start(Comparisons::nothing_more);
   if (status->executions.load(std::memory_order_relaxed) > 0)
     record_incident(Incident::Kind::discarded, "a return of -1", harness_site);

@@ -121,6 +121,8 @@ void leave_body() {
   body_slots = hits.touched().size();
 }
 
+void forget_body_coverage() { body_slots = 0; }
+
 void fail_check(std::string_view expression, std::string_view values, Site site) {
   const std::string shown = values.empty() || values == expression ? "" : concat("\n", indent(values, "  "));
   record_incident(Incident::Kind::check, concat("COPPICE_CHECK(", expression, ") failed", shown), site);

@@ -52,6 +52,9 @@ class Subject {
 // Receives each COPPICE_NOTE while it is set.
 extern std::function<void(std::string_view expression, std::string_view value)> on_note;
 
+// After the body: the execution will show no coverage.
+void forget_body_coverage();
+
 // Leaves the body after a failed check. It is no std::exception, so that the user's handlers let it pass.
 struct CheckFailed {};
 
