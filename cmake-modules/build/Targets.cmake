@@ -48,9 +48,13 @@ function(coppice_own_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Werror)
   endif()
   if(COPPICE_SANITIZE_SELF)
-    # GCC's runtime lacks Clang's check of function types, and the tests link the engine with both.
     target_compile_options(${target} PRIVATE -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS
-      -fsanitize=address,undefined -fno-sanitize-recover=all $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+      -fsanitize=address,undefined -fno-sanitize-recover=all)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+      # GCC's runtime lacks the check of function types, and the tests link the engine with both. The second
+      # flag keeps qualified names under -g1, by which the engine's frames are told from the user's.
+      target_compile_options(${target} PRIVATE -fno-sanitize=function -fdebug-info-for-profiling)
+    endif()
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
   endif()
 endfunction()

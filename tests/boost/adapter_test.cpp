@@ -128,7 +128,9 @@ BOOST_AUTO_TEST_CASE(replay_runs_in_the_process_itself) {
   for (const std::string& module : both_forms) {
     expect(run({module, "--property", "fixtures", "--replay", passing}), 0, {"fixtures passed"});
     expect(run({module, "--property", "require", "--replay", failing}), 1, {"[99 >= 20]"});
-    expect(run({module, "--property", "segfault", "--replay", failing}), 128 + SIGSEGV);
+    expect(run({module, "--property", "segfault", "--replay", failing},
+               {.env = {{"ASAN_OPTIONS", "handle_segv=0"}, {"UBSAN_OPTIONS", ""}}}),
+           128 + SIGSEGV);
   }
   expect(run({LINKED, "--property", "chekc", "--replay", failing}), 2, {"did you mean check"});
 }

@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(a_crash_file_from_libfuzzer_is_replayed_shrunk_and_promoted
   expect(coppice({"replay", crash}), 1, {"fails in frame_harness", "heap-buffer-overflow"});
   BOOST_TEST(data_of(listed().at(0).at("input")) == "FRAME\1");
   expect(run({binary("frame_harness"), crash},
-             {.env = {{"ASAN_OPTIONS", "symbolize=0:exitcode=9:abort_on_error=0"}}}),
+             {.env = {{"ASAN_OPTIONS", "symbolize=0:exitcode=9:abort_on_error=0"}, {"UBSAN_OPTIONS", ""}}}),
          9);
   expect(coppice({"promote", crash, "--name", "short", "--binary", binary("frame_harness")}), 0);
   BOOST_TEST(data_of(Json::parse(dir.read("regressions/frame_harness/harness/short.json")).at("input")) ==
