@@ -104,6 +104,14 @@ std::uint64_t parse_size(std::string_view text, std::string_view origin) {
   return static_cast<std::uint64_t>(*bytes);
 }
 
+std::uint64_t parse_count(std::string_view text, std::string_view origin) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error == std::errc() && end == text.data() + text.size()) return count;
+  throw Error(
+      concat(origin, ": \"", excerpt(text), "\" is not a whole number below 2^64; write it like 1000"));
+}
+
 std::string format_duration(Seconds duration) {
   const double seconds = std::clamp(duration.count(), 0.0, longest_seconds);
   if (seconds == 0) return "0s";

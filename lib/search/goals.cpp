@@ -122,6 +122,4 @@ EntryPointer Goals::pick_summit(Random& random) {
   return summit.entry;
 }
 
-bool Goals::all_traces_reached() const { return std::ranges::all_of(traces_, is_reached); }
-
 }  // namespace coppice::detail

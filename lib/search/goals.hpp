@@ -51,7 +51,6 @@ class Goals {
 
   const std::vector<TraceState>& traces() const { return traces_; }
   const std::vector<Summit>& summits() const { return summits_; }  // As in signals().targets.
-  bool all_traces_reached() const;
 
  private:
   struct Place {

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -39,12 +38,7 @@ void print(const std::string& text) {
 
 std::optional<std::uint64_t> number_flag(const Flags& flags, const std::string& flag) {
   if (!flags.contains(flag)) return std::nullopt;
-  const std::string& text = flags.at(flag);
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != '\0')
-    throw Error(concat(flag, " takes a whole number, not \"", text, '"'));
-  return number;
+  return parse_count(flags.at(flag), flag);
 }
 
 SearchPlan plan_from(const Flags& flags, const Settings& settings) {

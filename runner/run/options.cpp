@@ -2,7 +2,6 @@
 #include "runner/run/options.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <random>
 
 #include "base/error.hpp"
@@ -101,14 +100,6 @@ std::vector<Parameter> search_parameters() {
       {"--no-shrink", "", "Report failures as they were found"}};
   for (Parameter& limit : limit_parameters()) parameters.push_back(std::move(limit));
   return parameters;
-}
-
-std::uint64_t parse_count(const std::string& text, const std::string& origin) {
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error == std::errc() && end == text.data() + text.size()) return count;
-  throw Error(
-      concat(origin, ": \"", excerpt(text), "\" is not a whole number below 2^64; write it like 1000"));
 }
 
 std::uint64_t read_seed(const Arguments& arguments) {

@@ -44,6 +44,5 @@ RunOptions read_run_options(const Arguments& arguments, const TestBinary& binary
 Budget read_budget(const Arguments& arguments, const TestBinary& binary);
 SessionOptions read_limits(const Arguments& arguments, const TestBinary& binary);
 std::uint64_t read_seed(const Arguments& arguments);  // Random unless given.
-std::uint64_t parse_count(const std::string& text, const std::string& origin);
 
 }  // namespace coppice::detail
