@@ -117,9 +117,11 @@ void Searcher::note_arrivals() {
 }
 
 void Searcher::count_discard() {
+  const std::size_t input_slots = hits.touched().size();
   advance(status->discarded);
   auto& [reason, count] = discards_[incident_signature()];
   if (count++ == 0) reason = describe_discard(status->incident);
+  hits.keep_first(input_slots);  // The linker may have kept the user's instrumented copy of a template.
 }
 
 // A report comes at a time of the supervisor's choosing, so it must not disturb the search.
