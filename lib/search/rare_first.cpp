@@ -14,7 +14,9 @@ double RareFirst::weight(const Entry& entry) const {
       techniques_.has(Technique::rarity) ? 16.0 + rarity + static_cast<double>(entry.mutants) / 4 : 1;
   const double cost =
       techniques_.has(Technique::small_first) ? std::sqrt(static_cast<double>(entry.work)) : 1;
-  return 1 / (tried * tried * cost);
+  // Squared like the tries, so that an entry's share of the work keeps pace with its aim.
+  const double aim = tier_ ? 1 : entry.aim;
+  return aim * aim / (tried * tried * cost);
 }
 
 // Spread over the picks that follow, this costs a few entries' weights each.

@@ -51,3 +51,18 @@ BOOST_AUTO_TEST_CASE(the_frontier_is_chosen_most) {
   BOOST_TEST(picks_of_last({}) > 300);
   BOOST_TEST(picks_of_last({"frontier"}) < 100);
 }
+
+BOOST_AUTO_TEST_CASE(an_entry_that_runs_a_change_is_chosen_over_one_that_comes_near) {
+  Corpus corpus({});
+  for (const std::uint32_t aim : {1U, 4096U, 1U}) {
+    const auto point = static_cast<std::uint32_t>(corpus.entries().size());
+    const std::uint32_t features[] = {point * levels};
+    corpus.judge(features, 1, point + 1);
+    const EntryPointer entry = corpus.add(std::make_shared<Entry>(), features, 1);
+    entry->work = 100;
+    entry->aim = aim;
+  }
+  RareFirst parents(corpus, std::nullopt, Techniques({}));
+  Random random(1);
+  for (int i = 0; i < 20; ++i) BOOST_TEST(parents.pick(random)->aim == 4096U);
+}
