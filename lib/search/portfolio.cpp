@@ -156,7 +156,14 @@ class Portfolio final : public Strategy {
     if (chain.has_features()) chain.walk(search_, batch_size, chain_temperature);
   }
 
-  void mutate_aimed() { mutate(aimed_.pick(search_.random())); }
+  void mutate_aimed() {
+    const EntryPointer parent = aimed_.pick(search_.random());
+    const bool can_drift = parent != nullptr && parent->mutants > 0 && search_.uses(Technique::drift) &&
+                           parent->owned[static_cast<std::size_t>(Tier::reached)] > 0;
+    if (can_drift && search_.random().one_in(2)) return drift(search_, *parent);
+    mutate(parent);
+  }
+
   void mutate_example() { mutate(search_.goals().pick_example(search_.random())); }
 
   void climb() {
