@@ -34,6 +34,7 @@ int finds(const char* property, std::uint64_t runs, const Names& without, const 
   return found;
 }
 
+// A seed's course depends on the build's code addresses, so `runs` is several times what most seeds need.
 // Techniques overlap, so those in `rivals` are off on both sides.
 void check_needed(const char* technique, const char* property, std::uint64_t runs, Names rivals = {},
                   const char* strategy = "default") {
@@ -49,7 +50,7 @@ void check_needed(const char* technique, const char* property, std::uint64_t run
 BOOST_AUTO_TEST_CASE(operands_go_back_into_their_nodes) {
   for (const char* property : {"magic_integers", "switch_case", "keywords", "field_in_bytes", "exact_length",
                                "sum", "optional_word"}) {
-    check_needed("operands", property, 5'000, {"closeness"});
+    check_needed("operands", property, 20'000, {"closeness"});
   }
 }
 
@@ -60,21 +61,23 @@ BOOST_AUTO_TEST_CASE(equality_is_progress_where_nothing_branches) {
 }
 
 BOOST_AUTO_TEST_CASE(stacked_operands_pass_a_joined_condition) {
-  check_needed("stacking", "without_branches", 400'000, {"closeness"});
+  check_needed("stacking", "without_branches", 1'000'000, {"closeness"});
 }
 
 BOOST_AUTO_TEST_CASE(counts_are_progress_in_a_loop) {
-  check_needed("counts", "loop_progress", 400'000, {"closeness"});
+  check_needed("counts", "loop_progress", 600'000, {"closeness"});
 }
 
 BOOST_AUTO_TEST_CASE(a_broken_checksum_is_repaired) { check_needed("repair", "checked_message", 30'000); }
 
 BOOST_AUTO_TEST_CASE(drift_varies_what_coverage_does_not_show) {
-  check_needed("drift", "behind_a_gate", 50'000, {"stacking", "repeats", "constant", "chains", "restarts"});
+  check_needed("drift", "behind_a_gate", 100'000,
+               {"stacking", "repeats", "constant", "chains", "restarts", "swarm"});
 }
 
 BOOST_AUTO_TEST_CASE(chains_bring_rare_features_together) {
-  check_needed("chains", "all_cases", 20'000, {"drift", "counts", "closeness", "operands"});
+  check_needed("chains", "all_cases", 150'000,
+               {"drift", "counts", "closeness", "operands", "restarts", "fresh"});
 }
 
 BOOST_AUTO_TEST_CASE(fresh_inputs_have_their_habits) {
