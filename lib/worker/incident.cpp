@@ -19,6 +19,7 @@
 #include "tree/nodes.hpp"
 #include "tree/random.hpp"
 #include "value/building.hpp"
+#include "worker/googletest.hpp"
 #include "worker/handler_stacks.hpp"
 
 extern "C" {
@@ -182,6 +183,8 @@ void record_exception() {
   } catch (const std::bad_alloc& error) {
     record(Incident::Kind::memory, error.what());
   } catch (const std::exception& error) {
+    if (const auto failure = googletest_failure(current_exception_type(), error.what()))
+      record_incident(Incident::Kind::check, failure->message, {failure->file.c_str(), failure->line});
     record(Incident::Kind::exception, error.what());
   } catch (const std::string& text) {
     record(Incident::Kind::exception, text);

@@ -11,6 +11,7 @@
 #include "session/test_binary.hpp"
 #include "value/spec.hpp"
 #include "worker/coverage_sources.hpp"
+#include "worker/googletest.hpp"
 
 // add_property_test generates this: key, value, ..., nullptr.
 extern "C" [[gnu::weak]] const char* const coppice_settings[];
@@ -79,6 +80,7 @@ const Property& property_named(std::string_view name) {
 }
 
 void run_setups() {
+  make_googletest_throw();
   for (const Setup* setup : in_order(last_setup)) setup->run();
 }
 

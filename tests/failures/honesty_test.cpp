@@ -12,6 +12,12 @@ BOOST_AUTO_TEST_CASE(starvation_is_an_error_with_its_place_and_counts) {
       .ends_with(2, {"were discarded", "awkward_props.cpp:", "gen::filter"});
 }
 
+BOOST_AUTO_TEST_CASE(each_googletest_assertion_is_a_check_of_its_own) {
+  run_in(GOOGLETEST_PROPS, "expects", {"--keep-going"})
+      .found({R"(check {"n":10})", R"(check {"n":-20})"})
+      .says({"googletest_props.cpp:6: Expected: (n) < (10)", "too high"});
+}
+
 BOOST_AUTO_TEST_CASE(a_tenth_is_enough_however_few_the_executions) {
   for (int seed = 0; seed < 20; ++seed) {
     const Outcome outcome = run_property("accepts_a_tenth", {"--runs", "1", "--seed", std::to_string(seed)});
