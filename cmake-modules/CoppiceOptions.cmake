@@ -125,8 +125,8 @@ function(_coppice_check_library_names target)
 endfunction()
 
 function(_coppice_default_options)
-  foreach(default BUDGET=auto MIN_BUDGET=1s MAX_BUDGET=60s INPUT_TIMEOUT=10s MEMORY_LIMIT=2G COVERAGE=auto
-      JOBS=1 EXAMPLES=regressions WORKING_DIRECTORY=.)
+  foreach(default BUDGET=auto INPUT_TIMEOUT=10s MEMORY_LIMIT=2G COVERAGE=auto JOBS=1
+      EXAMPLES=regressions WORKING_DIRECTORY=.)
     string(REGEX MATCH "(.*)=(.*)" default "${default}")
     if("${arg_${CMAKE_MATCH_1}}" STREQUAL "")
       set(arg_${CMAKE_MATCH_1} "${CMAKE_MATCH_2}")

@@ -13,15 +13,11 @@ function(_coppice_embed_settings)
   _coppice_append_setting(entries build_dir "${CMAKE_BINARY_DIR}")
   _coppice_append_setting(entries config "$<CONFIG>")
   _coppice_append_setting(entries cmake "${CMAKE_COMMAND}")
-  _coppice_append_setting(entries runner "$<TARGET_FILE:Coppice::runner>")
-  list(JOIN arg_SANITIZERS "," sanitizers)
-  _coppice_append_setting(entries sanitizers "${sanitizers}")
   foreach(option IN LISTS values)
     string(TOLOWER ${option} key)
     _coppice_append_setting(entries ${key} "${arg_${option}}")
   endforeach()
   _coppice_append_setting(entries require_traces "$<BOOL:${arg_REQUIRE_TRACES}>")
-  _coppice_append_setting(entries boost_test "$<BOOL:${arg_BOOST_TEST}>")
 
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/coppice-generated/${target}/settings")
   file(GENERATE OUTPUT "${stem}-$<CONFIG>.cpp" CONTENT "\
@@ -38,16 +34,9 @@ ${entries}$<GENEX_EVAL:$<TARGET_PROPERTY:${target},COPPICE_LIBRARY_SETTINGS>>   
   endforeach()
 endfunction()
 
-# Tells the runner which libraries have compiler coverage, and which need some other kind.
+# Tells the runner which libraries lack compiler coverage, and so need some other kind.
 function(_coppice_record_libraries target twinned)
   set(entries "")
-  foreach(library IN LISTS twinned)
-    get_target_property(type ${library} TYPE)
-    if(NOT type STREQUAL "INTERFACE_LIBRARY")
-      _coppice_append_setting(entries instrumented ${library})
-    endif()
-  endforeach()
-
   get_property(items TARGET ${target} PROPERTY COPPICE_LIBRARIES)
   _coppice_library_files(uninstrumented "${items}" "${twinned}")
   get_property(items TARGET ${target} PROPERTY COPPICE_NO_INSTRUMENT)

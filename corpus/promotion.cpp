@@ -66,6 +66,10 @@ Promotion amend_example(const std::string& path, Example stored, const Example& 
     stored.known = example.known;
     additions.push_back("\"known\": " + Json(*stored.known).compact());
   }
+  if (!example.kind.empty() && example.kind != stored.kind) {
+    stored.kind = example.kind;
+    additions.push_back("\"kind\": " + Json(stored.kind).compact());
+  }
   if (additions.empty()) return {Promotion::Effect::unchanged, path};
   if (has_comments(to_utf8(read_file(path, max_example_bytes)))) {
     throw Error(concat(printable(path), " has this input, and comments that rewriting it would lose; add ",

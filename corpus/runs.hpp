@@ -16,7 +16,7 @@ class Database;
 struct RunRecord {
   PropertyKey key;
   Revision revision;
-  std::string status;  // "passed", "failed", "error" or "trace-lost".
+  std::string status;  // "passed", "interrupted", "failed", "error" or "trace-lost".
   double budget_seconds = 0;
   double search_seconds = 0;
   std::uint64_t executions = 0;

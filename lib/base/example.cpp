@@ -45,10 +45,20 @@ void require_known_format(const Json& format) {
 }
 
 [[noreturn]] void refuse_example_key(const std::string& key) {
-  const std::vector<std::string> keys{"format", "target", "property", "note", "known", "input", "trace"};
+  const std::vector<std::string> keys{"format", "target", "property", "note",
+                                      "known",  "kind",   "input",    "trace"};
   const std::vector<std::string> nearest = nearest_names(key, keys);
   throw Error(nearest.empty() ? concat("unknown key; the keys of an example are ", join(keys, ", "))
                               : concat("unknown key; did you mean \"", nearest.front(), "\"?"));
+}
+
+std::string read_kind(const Json& value) {
+  const std::vector<std::string> kinds{"check",   "exception", "crash", "sanitizer", "leak",
+                                       "timeout", "memory",    "exit",  "flaky"};
+  for (const std::string& kind : kinds) {
+    if (equal_ignoring_case(value.text(), kind)) return kind;
+  }
+  throw Error(concat("expected a kind of failure: ", join(kinds, ", ")));
 }
 
 void read_example_member(Example& example, const std::string& key, const Json& value) {
@@ -65,6 +75,8 @@ void read_example_member(Example& example, const std::string& key, const Json& v
       throw Error("expected the reason why this bug is accepted, as a string; give one or remove the key");
     }
     example.known = value.text();
+  } else if (key == "kind") {
+    example.kind = read_kind(value);
   } else if (key == "input") {
     if (!value.is_object()) {
       throw Error(concat("expected an object with a member for each argument, found ", value.kind_name()));
@@ -98,6 +110,29 @@ Example example_from_json(const Json& document) {
   return example;
 }
 
+std::vector<std::string> examples_in(const std::string& folder) {
+  constexpr std::string_view extension = ".json";
+  std::vector<std::string> paths;
+  for (const std::string& name : names_in_folder(folder)) {
+    if (name.size() > extension.size() &&
+        equal_ignoring_case(name.substr(name.size() - extension.size()), extension)) {
+      paths.push_back(concat(folder, '/', name));
+    }
+  }
+  return paths;
+}
+
+// The depth is bounded, since a link may lead in a circle.
+void add_example_folders(std::vector<std::string>& folders, const std::string& folder, int depth) {
+  const std::vector<std::string> examples = examples_in(folder);
+  if (!examples.empty()) folders.push_back(folder);
+  if (depth == 0) return;
+  for (const std::string& name : names_in_folder(folder)) {
+    const std::string path = concat(folder, '/', name);
+    if (!std::ranges::binary_search(examples, path)) add_example_folders(folders, path, depth - 1);
+  }
+}
+
 }  // namespace
 
 Json Example::to_json() const {
@@ -106,6 +141,7 @@ Json Example::to_json() const {
   if (!property.empty()) json.set("property", property);
   if (!note.empty()) json.set("note", note);
   if (known) json.set("known", *known);
+  if (!kind.empty()) json.set("kind", kind);
   if (input) json.set("input", *input);
   if (!trace.empty()) json.set("trace", Json::array_of(trace));
   return json;
@@ -125,27 +161,15 @@ Example read_example(const std::string& path) {
 
 std::vector<std::string> example_paths(const std::string& root, const std::string& target,
                                        const std::string& property) {
-  constexpr std::string_view extension = ".json";
-  const std::string folder = concat(root, '/', target, '/', property);
-  std::vector<std::string> paths;
-  for (const std::string& name : names_in_folder(folder)) {
-    if (name.size() > extension.size() &&
-        equal_ignoring_case(name.substr(name.size() - extension.size()), extension)) {
-      paths.push_back(concat(folder, '/', name));
-    }
-  }
-  return paths;
+  return examples_in(concat(root, '/', target, '/', property));
 }
 
 std::vector<std::string> orphaned_example_folders(const std::string& root, const std::string& target,
                                                   const std::vector<std::string>& properties) {
   std::vector<std::string> folders;
-  for (const std::string& name : names_in_folder(concat(root, '/', target))) {
-    if (std::find(properties.begin(), properties.end(), name) == properties.end() &&
-        !example_paths(root, target, name).empty()) {
-      folders.push_back(concat(root, '/', target, '/', name));
-    }
-  }
+  add_example_folders(folders, concat(root, '/', target), 4);
+  for (const std::string& property : properties)
+    std::erase(folders, concat(root, '/', target, '/', property));
   return folders;
 }
 

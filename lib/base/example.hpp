@@ -18,6 +18,7 @@ struct Example {
   std::string property;  // Likewise.
   std::string note;
   std::optional<std::string> known;  // Why this bug is accepted for now.
+  std::string kind;                  // Of the failure that is accepted. Empty for any.
   std::optional<Json> input;         // An object with a member for each argument.
   std::vector<std::string> trace;
 
@@ -32,7 +33,7 @@ Example read_example(const std::string& path);
 std::vector<std::string> example_paths(const std::string& root, const std::string& target,
                                        const std::string& property);
 
-// Folders of `target` that hold examples but belong to none of `properties`.
+// Folders at or below that of `target` that hold examples, but are not the folder of one of `properties`.
 std::vector<std::string> orphaned_example_folders(const std::string& root, const std::string& target,
                                                   const std::vector<std::string>& properties);
 

@@ -82,8 +82,9 @@ struct Status {
   std::atomic<std::uint64_t> runs;        // Of any input. While it stands still, one execution is going on.
   std::atomic<std::uint64_t> executions;  // Of new inputs.
   std::atomic<std::uint64_t> discarded;
-  std::uint64_t loading;       // The place of the stored input that is running, plus one.
-  std::uint64_t heap_address;  // In the worker.
+  std::atomic<std::uint64_t> known_hits;  // New inputs that ended in a failure that was reported before.
+  std::uint64_t loading;                  // The place of the stored input that is running, plus one.
+  std::uint64_t heap_address;             // In the worker.
   Node input;
   Node suspects;  // After a leak: a list of the inputs that may have caused it.
   Incident incident;

@@ -19,7 +19,19 @@ void require_keyframes(const ExampleOutcome& outcome, const TestBinary& binary) 
   }
 }
 
+// The build decides whether a bad access is a crash or a sanitizer's report, and the machine which limit an
+// endless loop meets first.
+std::string_view family_of(std::string_view kind) {
+  return kind == "sanitizer" ? "crash" : kind == "memory" ? "timeout" : kind;
+}
+
 }  // namespace
+
+bool ExampleOutcome::is_accepted() const {
+  if (!fails() || !example.known) return false;
+  return example.kind.empty() || example.kind == "flaky" ||
+         family_of(example.kind) == family_of(replay->failure->kind);
+}
 
 std::vector<ExampleOutcome> replay_examples(Session& session, const TestBinary& binary,
                                             const std::string& property) {
@@ -51,6 +63,11 @@ std::vector<ExampleOutcome> replay_examples(Session& session, const TestBinary& 
     } else {
       if (replay.failure) session.ignore(*replay.failure);
       outcome.replay = std::move(replay);
+      if (outcome.example.known && outcome.turns_red()) {
+        outcome.replay->failure->notices.push_back(
+            concat("Its \"known\" accepts a failure of the kind \"", outcome.example.kind,
+                   "\", and this is another. Fix it, or edit the example's \"kind\"."));
+      }
     }
   }
   return outcomes;
@@ -63,10 +80,10 @@ std::string describe_example(const ExampleOutcome& outcome, const std::string& t
   for (const std::string& notice : outcome.replay->notices)
     text += concat("note: ", outcome.path, ": ", notice, '\n');
   const std::optional<std::string>& known = outcome.example.known;
-  if (known && outcome.fails()) {
+  if (outcome.is_accepted()) {
     text += concat("known bug: ", outcome.path, " still fails (", *known,
                    "): ", describe_cause(*outcome.replay->failure));
-  } else if (known) {
+  } else if (known && !outcome.fails()) {
     text +=
         concat("note: ", outcome.path, " no longer fails; remove its \"known\", so that it guards the fix\n");
   }

@@ -16,7 +16,8 @@ struct ExampleOutcome {
   std::string error;             // It does not load, an assumption rejects it, or a key-frame is unknown.
 
   bool fails() const { return replay && replay->failure; }
-  bool turns_red() const { return fails() && !example.known; }
+  bool is_accepted() const;  // It fails in the way that its "known" accepts.
+  bool turns_red() const { return fails() && !is_accepted(); }
 };
 
 // Is never cut short, except by an interrupt. Tells the session to ignore the bugs of those that fail.

@@ -50,8 +50,10 @@ std::vector<std::string> shortcomings(const SearchResult& result) {
 }
 
 std::string count_inputs(std::uint64_t replayed, const SearchResult& result) {
-  return concat("Inputs: ", replayed == 0 ? "none to replay" : grouped(replayed) + " replayed", ", ",
-                grouped(result.executions), " new, ", grouped(result.discarded), " discarded");
+  return concat(
+      "Inputs: ", replayed == 0 ? "none to replay" : grouped(replayed) + " replayed", ", ",
+      grouped(result.executions), " new, ", grouped(result.discarded), " discarded",
+      result.known_hits == 0 ? "" : concat(", ", grouped(result.known_hits), " ended in a known bug"));
 }
 
 }  // namespace coppice::detail

@@ -70,6 +70,7 @@ struct SearchProgress {
 struct SearchResult : SearchProgress {
   std::uint64_t discarded = 0;
   std::map<std::string, std::uint64_t> discards;  // By "file:line: what rejected it".
+  std::uint64_t known_hits = 0;                   // New inputs that ended in a bug that was known by then.
   std::size_t corpus_loaded = 0;                  // How many of SearchPlan::corpus there was time to run.
   std::vector<CorpusInput> corpus;                // All that is worth keeping, loaded or new.
   bool corpus_complete = false;         // False if a worker died, so `corpus` may lack loaded inputs.

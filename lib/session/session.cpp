@@ -1,7 +1,5 @@
 #include "session/session.hpp"
 
-#include <csignal>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "session/supervision.hpp"
@@ -9,11 +7,6 @@
 #include "tree/random.hpp"
 
 namespace coppice::detail {
-namespace {
-
-volatile std::sig_atomic_t interrupt_seen = 0;
-
-}  // namespace
 
 struct Session::State {
   SessionContext context;
@@ -54,6 +47,10 @@ Failure Session::shrink(Failure failure) { return Triage(state_->context).finish
 
 void Session::ignore(const Failure& known) { state_->context.known.insert(known.identity); }
 
+bool Session::ignores(const Failure& failure) const {
+  return state_->context.known.contains(failure.identity);
+}
+
 SearchResult Session::search(const SearchPlan& plan) {
   state_->prober.retire();
   return supervise_search(state_->context, plan);
@@ -86,15 +83,5 @@ std::size_t frames_reached(const Trace& trace, const std::vector<std::string>& e
     reached += reached < trace.size() && trace[reached] == event ? 1 : 0;
   return reached;
 }
-
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupt_seen = 1; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
-
-bool interrupted() { return interrupt_seen != 0; }
 
 }  // namespace coppice::detail

@@ -13,6 +13,7 @@
 #include "base/json.hpp"
 #include "base/units.hpp"
 #include "session/failure.hpp"
+#include "session/interrupts.hpp"
 #include "session/search_plan.hpp"
 #include "session/test_binary.hpp"
 
@@ -88,6 +89,7 @@ class Session {
 
   // Searches go on past this bug, and do not report it.
   void ignore(const Failure& known);
+  bool ignores(const Failure& failure) const;
 
   // Ends at the first new failure, unless keep_going is set.
   SearchResult search(const SearchPlan& plan);
@@ -102,10 +104,5 @@ class Session {
 
 // How many frames of `trace` are a subsequence of `events`.
 std::size_t frames_reached(const Trace& trace, const std::vector<std::string>& events);
-
-// After this, SIGINT and SIGTERM make searching and shrinking end early and return what they have.
-// A second signal kills the process.
-void catch_interrupts();
-bool interrupted();
 
 }  // namespace coppice::detail

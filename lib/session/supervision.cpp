@@ -239,7 +239,11 @@ class Supervision {
       throw Error(
           concat("a worker died before any input was run: ", describe_cause(seen), describe_evidence(seen)));
     }
-    if (!known_.contains(seen.identity) && !ending_failure_) investigate(seen, *job.worker);
+    if (!known_.contains(seen.identity)) {
+      if (!ending_failure_) investigate(seen, *job.worker);
+    } else if (job.worker->status().loading == 0) {
+      ++result_.known_hits;
+    }
     if (death || seen.kind == "memory") return false;
     // The worker cannot tell one leak from another.
     const bool can_skip = seen.kind != "leak" && known_.contains(seen.identity);
@@ -303,6 +307,7 @@ class Supervision {
     const std::uint64_t executions = job.worker->status().executions;
     result_.executions += executions;
     result_.discarded += job.worker->status().discarded;
+    result_.known_hits += job.worker->status().known_hits;
     if (job.runs_left) *job.runs_left -= std::min(*job.runs_left, executions);
     if (!job.report.is_null())
       add_report(result_, std::exchange(job.report, Json()), job.executions_before, start_);

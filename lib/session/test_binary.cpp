@@ -64,6 +64,7 @@ TestBinary TestBinary::from_listing(const std::string& path, const Json& listing
                     {},
                     listing.at("keyframes").texts(),
                     listing.at("instrumented").as_bool(),
+                    listing.at("sanitizers").texts(),
                     listing.at("coverage_support")};
   for (const Json& property : listing.at("properties").items()) {
     const Json* arguments = property.find("worker_arguments");

@@ -39,8 +39,9 @@ struct TestBinary {
   Settings settings;
   std::vector<PropertyInfo> properties;
   std::vector<std::string> keyframes;
-  bool instrumented = false;  // Whether any of its code has compiler coverage.
-  Json coverage_support{};    // Null unless `load` is given coverage_question.
+  bool instrumented = false;              // Whether any of its code has compiler coverage.
+  std::vector<std::string> sanitizers{};  // As their reports name them.
+  Json coverage_support{};                // Null unless `load` is given coverage_question.
 
   // Both throw Error, also for another protocol version.
   static TestBinary load(const std::string& path, const std::vector<std::string>& environment = {});

@@ -12,6 +12,7 @@
 #include "value/spec.hpp"
 #include "worker/coverage_sources.hpp"
 #include "worker/googletest.hpp"
+#include "worker/linked_sanitizers.hpp"
 
 // add_property_test generates this: key, value, ..., nullptr.
 extern "C" [[gnu::weak]] const char* const coppice_settings[];
@@ -68,6 +69,7 @@ Json listing() {
                        {"properties", properties},
                        {"keyframes", Json::array_of(declared_keyframes())},
                        {"instrumented", has_compiler_coverage()},
+                       {"sanitizers", Json::array_of(linked_sanitizers())},
                        {"coverage_support", coverage_support()},
                        {"settings", settings_json()}});
 }

@@ -104,6 +104,7 @@ Verdict Searcher::execute(Node& input, bool is_new) {
     return verdict;
   if (verdict == Verdict::failed && !known_failures_.contains(incident_signature())) return verdict;
   if (verdict == Verdict::discarded && is_new) count_discard();
+  if (verdict == Verdict::failed && is_new) advance(status->known_hits);
   return Verdict::discarded;
 }
 

@@ -130,14 +130,7 @@ double probe_change_weight(RunContext& context) {
   });
   if (plan.corpus.empty()) return 1;
 
-  // In a session of its own, so that a failure is left for the real search to report.
-  SessionOptions options = context.options.session;
-  options.shrink_limit = Seconds::zero();
-  options.jobs = 1;
-  Observer silent;
-  Symbols no_symbols;
-  const SearchResult result =
-      Session(context.binary, context.run.property, options, silent, no_symbols).search(plan);
+  const SearchResult result = context.session.search(plan);
   return exposure_of(code, result).runs > 0 || !result.failures.empty() ? weight_of_reaching : 1;
 }
 

@@ -28,7 +28,7 @@ std::string fingerprint_of_change(const RunContext& context);
 
 // How much more of a total budget a property deserves for reaching changed code. 1 if it does not.
 // The first goes by the property's last run on this branch. The second replays its stored corpus to find out,
-// and so also knows on a branch's first run.
+// and so also knows on a branch's first run. It reports a failure that it meets.
 double change_weight(Archive& archive, const PropertyKey& key);
 double probe_change_weight(RunContext& context);
 

@@ -67,6 +67,8 @@ std::string ChangeSearch::fingerprint() const {
   std::vector<std::string> parts = options.session.without;
   parts.push_back(concat(change, ' ', options.session.strategy, ' ', context_.run.coverage_kind, ' ',
                          format_duration(options.budget.cap)));
+  parts.push_back(concat(context_.binary.path, ' ', context_.binary.settings.get("config"), ' ',
+                         join(context_.binary.sanitizers, " ")));
   for (const ReportedTrace& trace : context_.run.traces)
     parts.push_back(Json::array_of(trace.frames).compact());
   return content_hash(join(parts, "\n"));

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "runner/report/json_report.hpp"
+
 namespace coppice::detail {
 namespace {
 
@@ -38,8 +40,6 @@ double part_of_surplus(const Demand& own, const std::vector<Demand>& others) {
   for (const Demand& other : others) weights += other.can_grow ? other.weight : 0;
   return own.weight / weights;
 }
-
-Json time_json(const std::optional<Seconds>& time) { return time ? Json(time->count()) : Json(); }
 
 std::optional<Seconds> time_from(const Json& json) {
   return json.is_null() ? std::nullopt : std::optional(Seconds(json.as_double()));
@@ -111,12 +111,12 @@ Json Ledger::to_json() const {
                                 {"weight", demand.weight},
                                 {"replay", demand.replay.count()},
                                 {"can_grow", demand.can_grow},
-                                {"busy_until", time_json(busy_until)},
-                                {"overhead", time_json(overhead)}}));
+                                {"busy_until", seconds_or_null(busy_until)},
+                                {"overhead", seconds_or_null(overhead)}}));
   }
   return Json::object({{"total", total_.count()},
                        {"jobs", jobs_},
-                       {"last_finish", time_json(last_finish_)},
+                       {"last_finish", seconds_or_null(last_finish_)},
                        {"accounts", accounts}});
 }
 

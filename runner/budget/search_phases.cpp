@@ -29,6 +29,7 @@ class SearchPhases : RunContext {
     run.budget = lesser(budget_.is_auto() ? budget_.floor : budget_.fixed, budget_.total);
     if (const std::string reason = reason_not_to_search(); !reason.empty()) return recorder.note(reason);
     claim_share();
+    if (is_over()) return;
 
     SearchPlan warm = warm_plan(replayed);
     std::optional<Price> price;
@@ -45,7 +46,10 @@ class SearchPhases : RunContext {
 
     aim_at_changes(*this, warm);
     warm.budget = budget_.is_auto() ? decide_auto(price) : lesser(fixed_time_left(), share_left());
-    if (warm.budget == Seconds::zero()) return;
+    if (warm.budget == Seconds::zero()) {
+      if (run.search.executions == 0) recorder.note(no_budget_note());
+      return;
+    }
     ChangeSearch change(*this, run.search.elapsed);
     do {
       search_warm(warm);
@@ -54,9 +58,7 @@ class SearchPhases : RunContext {
   }
 
  private:
-  bool is_over() const {
-    return interrupted() || (!run.search.failures.empty() && !options.session.keep_going);
-  }
+  bool is_over() const { return interrupted() || (!run.failures.empty() && !options.session.keep_going); }
 
   // Leaves `plan` ready to go on from where it ended.
   void search_warm(SearchPlan& plan) {
@@ -68,13 +70,15 @@ class SearchPhases : RunContext {
     run.search = add_phases(run.search, std::move(result));
   }
 
+  std::string no_budget_note() const {
+    return run.replayed == 0 ? "The budget is 0 and there is nothing to replay, so nothing was tested."
+                             : "The budget is 0, so there was no search.";
+  }
+
   // Empty when there will be a search.
   std::string reason_not_to_search() const {
     const Limit most = lesser(budget_.is_auto() ? budget_.cap : budget_.fixed, budget_.total);
-    if (most == Seconds::zero() || budget_.runs == 0U) {
-      return run.replayed == 0 ? "The budget is 0 and there is nothing to replay, so nothing was tested."
-                               : "The budget is 0, so there was no search.";
-    }
+    if (most == Seconds::zero() || budget_.runs == 0U) return no_budget_note();
     if (fixed_time_left() != Seconds::zero()) return {};
     return concat("Replaying took ", format_duration(run.replay_time), " of a budget of ",
                   format_duration(*budget_.fixed), ", so no time was left to search.");

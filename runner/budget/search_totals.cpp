@@ -18,6 +18,7 @@ SearchResult add_phases(const SearchResult& earlier, SearchResult later) {
 
   for (std::size_t i = 0; i < earlier.aim_runs.size(); ++i) later.aim_runs.at(i) += earlier.aim_runs[i];
   later.discarded += earlier.discarded;
+  later.known_hits += earlier.known_hits;
   for (const auto& [place, count] : earlier.discards) later.discards[place] += count;
   for (const auto& [name, count] : earlier.keyframes) later.keyframes[name] += count;
   for (const auto& [name, count] : earlier.labels) {

@@ -1,13 +1,9 @@
 // The first runner of a `ctest` run works out what every selected property needs, while the others wait.
 #include "runner/budget/total_budget.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <map>
 
 #include "base/error.hpp"
@@ -15,28 +11,13 @@
 #include "base/text.hpp"
 #include "runner/aim/aim.hpp"
 #include "runner/budget/outlook.hpp"
+#include "runner/project/system.hpp"
 #include "runner/report/console.hpp"
 
 namespace coppice::detail {
 namespace {
 
 constexpr std::size_t max_ledger_bytes = std::size_t{64} << 20;
-
-// Makes the file. The lock ends with the process too, so a runner that is killed holds nobody up.
-class FileLock {
- public:
-  explicit FileLock(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644)) {
-    if (file_ >= 0 && flock(file_, LOCK_EX) == 0) return;
-    const int error = errno;
-    close(file_);
-    throw Error(concat("cannot lock ", printable(path), ": ", std::strerror(error)));
-  }
-  FileLock(const FileLock&) = delete;
-  ~FileLock() { close(file_); }
-
- private:
-  int file_;
-};
 
 std::string account_name(const TestBinary& binary, const std::string& property) {
   return concat(binary.target(), '.', property);

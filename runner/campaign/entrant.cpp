@@ -31,7 +31,8 @@ void Entrant::add_report(Json turn_report, RunStatus turn_status) {
   std::vector<Json> failures;
   if (!report.is_null()) {
     failures = report.at("failures").items();
-    turn_report.set("discarded", report.at("discarded").as_uint() + turn_report.at("discarded").as_uint());
+    for (const char* count : {"discarded", "known_hits"})
+      turn_report.set(count, report.at(count).as_uint() + turn_report.at(count).as_uint());
   }
   for (const Json& failure : turn_report.at("failures").items()) {
     const auto is_same = [&](const Json& other) { return other.at("id") == failure.at("id"); };

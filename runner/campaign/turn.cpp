@@ -81,16 +81,6 @@ class Relay final : public RunListener {
   bool is_shard_;
 };
 
-// A signal may come both from outside and from the campaign, and the second must not be fatal.
-void tolerate_repeated_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    struct sigaction action {};
-    sigaction(signal, nullptr, &action);
-    action.sa_flags &= ~static_cast<int>(SA_RESETHAND);
-    sigaction(signal, &action, nullptr);
-  }
-}
-
 }  // namespace
 
 Turn::Turn(const TestBinary& binary, const PropertyInfo& property, const RunOptions& options,
@@ -107,7 +97,7 @@ Turn::Turn(const TestBinary& binary, const PropertyInfo& property, const RunOpti
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != campaign) _exit(exit_error);
-  tolerate_repeated_interrupts();
+  tolerate_repeated_interrupts();  // A signal may come both from outside and from the campaign.
   try {
     Archive archive(database, binary);
     Relay relay(to_campaign, archive, is_shard);

@@ -2,15 +2,8 @@
 // That part is HTML, in which Markdown leaves users' text alone.
 #include "runner/ci/step_summary.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
-#include "base/error.hpp"
 #include "base/failure_id.hpp"
 #include "base/files.hpp"
 #include "runner/aim/line_reach.hpp"
@@ -30,21 +23,6 @@ constexpr std::size_t summarised_failures_bytes = 512 << 10;
 constexpr std::size_t summarised_properties = 1000;
 constexpr std::size_t max_summary_file_bytes = 256 << 20;
 
-class SummaryLock {
- public:
-  explicit SummaryLock(const std::string& path)
-      : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644)) {
-    if (descriptor_ < 0) throw Error(concat("cannot write ", printable(path), ": ", std::strerror(errno)));
-    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) continue;
-  }
-  SummaryLock(const SummaryLock&) = delete;
-  SummaryLock& operator=(const SummaryLock&) = delete;
-  ~SummaryLock() { close(descriptor_); }
-
- private:
-  int descriptor_;
-};
-
 Json summary_entry(const PropertyRun& run, const Standings& standings) {
   Json details = Json::array();
   const auto add = [&](const std::string& title, const std::string& text) {
@@ -59,7 +37,7 @@ Json summary_entry(const PropertyRun& run, const Standings& standings) {
   }
   const auto reached = std::ranges::count_if(run.traces, &ReportedTrace::reached);
   return Json::object(
-      {{"status", run.interrupted && run.failures.empty() ? "interrupted" : status_name(run.status)},
+      {{"status", run.verdict()},
        {"cells", Json::array({grouped(run.replayed), grouped(run.search.executions),
                               format_duration(run.search.elapsed), grouped(run.search.coverage),
                               run.traces.empty() ? "" : concat(reached, " of ", run.traces.size())})},
@@ -127,7 +105,7 @@ std::string summary_text(const Json& entries) {
 
 void add_to_step_summary(const std::string& path, const std::vector<PropertyRun>& runs,
                          const Standings& standings) {
-  const SummaryLock lock(path);
+  const FileLock lock(path);
   std::string page = read_file(path, max_summary_file_bytes);
   const std::size_t begin = page.find(opening_mark);
   const std::size_t end = page.find(closing_mark, begin);

@@ -10,6 +10,7 @@
 #include "runner/project/builds.hpp"
 #include "runner/project/workspace.hpp"
 #include "runner/report/console.hpp"
+#include "runner/report/json_report.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -28,6 +29,14 @@ std::optional<Seconds> campaign_budget(const Arguments& arguments) {
   return budget;
 }
 
+// The campaign times each turn, whatever budget the property has in CI.
+Budget turn_budget(const Arguments& arguments, const TestBinary& binary) {
+  Budget budget = read_budget(arguments, binary);
+  if (!arguments.has("--budget")) budget.fixed.reset();
+  budget.total.reset();
+  return budget;
+}
+
 std::vector<Entrant> entrants_of(const std::vector<TestBinary>& binaries, const Arguments& arguments) {
   const std::vector<std::string> wanted = arguments.all("--property");
   std::set<std::string> unmatched(wanted.begin(), wanted.end());
@@ -42,10 +51,9 @@ std::vector<Entrant> entrants_of(const std::vector<TestBinary>& binaries, const 
         unmatched.erase(name);
       }
       if (!is_wanted) continue;
-      if (!options) options = read_run_options(arguments, binary);
+      if (!options) options = read_run_options(arguments, binary, turn_budget(arguments, binary));
       options->session.keep_going = true;
       options->require_traces = false;  // A short turn that misses one proves nothing.
-      options->budget.total.reset();
       entrants.push_back({&binary, property, *options});
     }
   }
@@ -73,7 +81,7 @@ CampaignOptions campaign_options(const Arguments& arguments, const Entrant& any)
   return options;
 }
 
-int fuzz_build(const Arguments& arguments) {
+int fuzz_and_report(const Arguments& arguments, Json& report) {
   const std::optional<std::string> named = arguments.get("build-dir");
   const std::string folder = named ? absolute_path(*named) : Workspace(arguments).builds_root();
   const TestBinaries built = load_test_binaries(folder);
@@ -94,14 +102,16 @@ int fuzz_build(const Arguments& arguments) {
                     plural(options.cores, "core"), until, ", seed ", options.seed,
                     options.database.path.empty() ? "" : ", into " + printable(options.database.path)));
   const bool exported = run_campaign(entrants, options);
-  if (const auto path = arguments.get("--json")) {
-    const std::string report = campaign_json(entrants).pretty() + '\n';
-    *path == "-" ? print_line(report) : write_plain_file(*path, report);
-  }
+  report = campaign_json(entrants);
 
   PropertyRun worst;
   for (const Entrant& entrant : entrants) worst.status = std::max(worst.status, entrant.status);
   return !exported || (wants_all && !built.problems.empty()) ? int{exit_error} : exit_status_of({worst});
+}
+
+int fuzz_build(const Arguments& arguments) {
+  return with_json_report(arguments.get("--json"),
+                          [&](Json& report) { return fuzz_and_report(arguments, report); });
 }
 
 }  // namespace

@@ -9,12 +9,13 @@
 namespace coppice::detail {
 namespace {
 
-void add_confirmed_trace(Workspace& workspace, const StoredFailure& failure, Example& example) {
+void add_what_is_stored(Workspace& workspace, const StoredFailure& failure, Example& example) {
+  if (example.kind.empty()) example.kind = failure.kind;
   const std::optional<StoredTrace> trace = workspace.store().traces().of_failure(failure);
   if (trace && trace->confirmed && example.trace.empty()) example.trace = trace->frames;
 }
 
-// A log has no trace, but this clone's database may know the same failure.
+// A log has neither trace nor kind, but this clone's database may know the same failure.
 std::vector<Example> examples_from_file(Workspace& workspace, const std::string& path,
                                         const Arguments& arguments) {
   std::vector<Example> examples = read_examples(path, arguments);
@@ -23,7 +24,7 @@ std::vector<Example> examples_from_file(Workspace& workspace, const std::string&
     for (Example& example : examples) {
       for (const StoredFailure& failure :
            workspace.store().failures().of({example.target, example.property})) {
-        if (example.input == failure.input) add_confirmed_trace(workspace, failure, example);
+        if (example.input == failure.input) add_what_is_stored(workspace, failure, example);
       }
     }
   } catch (const Error& error) {
@@ -39,7 +40,7 @@ Example example_to_promote(Workspace& workspace, const StoredFailure& failure) {
   const std::string_view first_line = std::string_view(failure.message).substr(0, failure.message.find('\n'));
   example.note = excerpt(first_line, 200);
   example.input = failure.input;
-  add_confirmed_trace(workspace, failure, example);
+  add_what_is_stored(workspace, failure, example);
   return example;
 }
 
@@ -83,6 +84,7 @@ int promote_failures(const Arguments& arguments) {
   int status = exit_passed;
   for (Example& example : examples) {
     if (known) example.known = known;
+    if (!example.known) example.kind.clear();
     try {
       const std::string folder = root ? *root : workspace.examples_root_of(example.target);
       print_line(describe_promotion(promote_example(folder, example, name.value_or(""))));

@@ -24,20 +24,13 @@ struct ReplayRequest {
   std::string title;  // Printable.
   PropertyKey key;
   Json input;
-  std::string tree;
-  std::string stored_hash;  // Empty when it is not from the database.
-  bool throws = false;      // Known to fail by an exception.
-  bool is_flaky = false;
+  std::optional<StoredFailure> stored{};
+
+  bool is_of_kind(std::string_view kind) const { return stored && stored->kind == kind; }
 };
 
 ReplayRequest request_for(const StoredFailure& failure) {
-  return {"failure " + short_id(failure.hash),
-          failure.key,
-          failure.input,
-          failure.tree,
-          failure.hash,
-          failure.kind == "exception",
-          failure.kind == "flaky"};
+  return {"failure " + short_id(failure.hash), failure.key, failure.input, failure};
 }
 
 class Replayer {
@@ -85,8 +78,7 @@ class Replayer {
       }
       const PropertyKey key{example.target, arguments_.get("--property").value_or(example.property)};
       const std::string id = short_id(failure_hash(key.target, key.property, *example.input));
-      requests.push_back(
-          {word.ends_with(".json") ? printable(word) : "failure " + id, key, *example.input, {}, {}});
+      requests.push_back({word.ends_with(".json") ? printable(word) : "failure " + id, key, *example.input});
     }
     return requests;
   }
@@ -127,10 +119,11 @@ class Replayer {
     Observer silent;
     Session session(binary, binary.property(request.key.property), read_limits(arguments_, binary), silent,
                     symbols_);
-    Replay replay = replay_stored_input(session, request.input, request.tree, request.is_flaky);
-    record(request, replay);
+    const std::string tree = request.stored ? request.stored->tree : "";
+    Replay replay = replay_stored_input(session, request.input, tree, request.is_of_kind("flaky"));
+    if (request.stored) record(*request.stored, replay, binary);
     if (replay.verdict == Replay::Verdict::excluded && asked_for) {
-      replay = session.replay(request.input, Excluded::run, request.tree);
+      replay = session.replay(request.input, Excluded::run, tree);
     }
 
     if (replay.failure) {
@@ -147,12 +140,15 @@ class Replayer {
     return replay.failure.has_value();
   }
 
-  void record(const ReplayRequest& request, const Replay& replay) {
-    // A binary that was named may have been built from anything.
-    if (request.stored_hash.empty() || arguments_.has("--binary")) return;
+  void record(const StoredFailure& stored, const Replay& replay, const TestBinary& binary) {
+    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, binary);
+        sanitizer && !replay.failure) {
+      return print_warning(printable(concat(*sanitizer, " found this failure, and ", binary.path,
+                                            " lacks it; name a build that has it with --binary")));
+    }
+    if (arguments_.has("--binary")) return;  // It may have been built from anything.
     try {
-      workspace_.store().failures().record_outcome(request.stored_hash, result_of(replay),
-                                                   workspace_.revision());
+      workspace_.store().failures().record_outcome(stored.hash, result_of(replay), workspace_.revision());
     } catch (const Error& error) {
       print_warning(error.what());
     }
@@ -172,7 +168,7 @@ class Replayer {
     write_plain_file(file, example.to_json().pretty() + '\n');
     // A failed check unwinds, so gdb must stop before that. A crash stops it unasked.
     std::vector<std::string> words{"gdb", "-q", "-ex", "break coppice::detail::fail_check"};
-    if (request.throws) words.insert(words.end(), {"-ex", "catch throw"});
+    if (request.is_of_kind("exception")) words.insert(words.end(), {"-ex", "catch throw"});
     words.insert(words.end(),
                  {"-ex", "run", "--args", binary.path, "--property", property, "--replay", file});
     become_program(words, binary.settings.get("working_directory"));

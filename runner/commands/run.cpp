@@ -1,7 +1,6 @@
 // coppice run: replays and searches the properties of one test binary.
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "runner/budget/total_budget.hpp"
 #include "runner/campaign/shard.hpp"
@@ -20,7 +19,7 @@ std::vector<PropertyRun> run_chosen_properties(const Arguments& arguments) {
   const Clock::time_point start = Clock::now();
   const TestBinary binary = TestBinary::load(*arguments.get("test-binary"));
   const std::vector<PropertyInfo> properties = chosen_properties(arguments, binary);
-  RunOptions options = read_run_options(arguments, binary);
+  RunOptions options = read_run_options(arguments, binary, read_budget(arguments, binary));
   catch_interrupts();
   Archive archive(prepare_database(arguments, binary), binary);
   TextReport report(binary, archive.command_flags());
@@ -40,23 +39,13 @@ std::vector<PropertyRun> run_chosen_properties(const Arguments& arguments) {
 }
 
 int run_binary(const Arguments& arguments) {
-  const auto write_json = [&](const Json& report) {
-    const std::optional<std::string> path = arguments.get("--json");
-    if (path == "-") return print_line(report.pretty());
-    if (path) write_plain_file(*path, report.pretty() + '\n');
-  };
-  std::vector<PropertyRun> runs;
-  try {
-    runs = run_chosen_properties(arguments);
-  } catch (const Error& error) {
-    print_error(error.what());
-    write_json(json_report({}).set("error", error.what()));  // An earlier run's file would mislead.
-    return exit_error;
-  }
-  const int status = exit_status_of(runs);
-  keep_output_in_ctest(status == exit_passed);
-  write_json(json_report(runs));
-  return status;
+  return with_json_report(arguments.get("--json"), [&](Json& report) {
+    const std::vector<PropertyRun> runs = run_chosen_properties(arguments);
+    const int status = exit_status_of(runs);
+    keep_output_in_ctest(status == exit_passed);
+    report = json_report(runs);
+    return status;
+  });
 }
 
 }  // namespace

@@ -44,7 +44,8 @@ Html budget_plot(const Repository& repository, const std::vector<RunRecord>& run
                            seconds_text(run.search_seconds),
                            run.budget_seconds > 0 ? " of " + seconds_text(run.budget_seconds) : "",
                            ", coverage ", grouped(run.coverage)),
-                    run.budget_seconds, run.search_seconds, run.status != "passed"});
+                    run.budget_seconds, run.search_seconds,
+                    run.status != "passed" && run.status != "interrupted"});
   }
   std::ranges::reverse(bars);
   return bar_plot("Budget and time searched, by commit", bars, seconds_text);

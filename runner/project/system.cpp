@@ -1,7 +1,9 @@
 // Paths, the environment and other programs.
 #include "runner/project/system.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -79,6 +81,15 @@ void write_plain_file(const std::string& path, std::string_view bytes) {
     throw Error(concat("cannot write ", printable(path), ": ", std::strerror(errno)));
   }
 }
+
+FileLock::FileLock(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644)) {
+  if (file_ >= 0 && TEMP_FAILURE_RETRY(flock(file_, LOCK_EX)) == 0) return;
+  const int error = errno;
+  close(file_);
+  throw Error(concat("cannot write ", printable(path), ": ", std::strerror(error)));
+}
+
+FileLock::~FileLock() { close(file_); }
 
 std::string own_program_name() {
   std::string own = absolute_path("/proc/self/exe");

@@ -26,6 +26,18 @@ std::string file_stamp(const std::string& path);
 // For what can be made again. Unlike an atomic write, it is quick and works on /dev/stdout. Throws Error.
 void write_plain_file(const std::string& path, std::string_view bytes);
 
+// Makes the file, or throws Error. The lock ends with the process too, so a killed runner holds nobody up.
+class FileLock {
+ public:
+  explicit FileLock(const std::string& path);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+ private:
+  int file_;
+};
+
 // `coppice` when that finds this very program on PATH, or else its absolute path.
 std::string own_program_name();
 

@@ -1,7 +1,11 @@
 // The fields are a contract; docs/command-line.md lists them.
 #include "runner/report/json_report.hpp"
 
+#include "base/error.hpp"
 #include "base/failure_id.hpp"
+#include "runner/cli/command.hpp"
+#include "runner/project/system.hpp"
+#include "runner/report/console.hpp"
 #include "search/names.hpp"
 
 namespace coppice::detail {
@@ -18,8 +22,6 @@ template <class Value>
 Json object_from(const std::map<std::string, Value>& values) {
   return Json::object({values.begin(), values.end()});
 }
-
-Json seconds_or_null(const std::optional<Seconds>& time) { return time ? Json(time->count()) : Json(); }
 
 Json frame_json(const Frame& frame) {
   return Json::object({{"function", frame.function}, {"file", frame.file}, {"line", frame.line}});
@@ -95,6 +97,7 @@ Json property_json(const PropertyRun& run) {
                        {"replay_seconds", run.replay_time.count()},
                        {"executions", search.executions},
                        {"discarded", search.discarded},
+                       {"known_hits", search.known_hits},
                        {"search_seconds", search.elapsed.count()},
                        {"failures", array_from(run.failures, failure_json)},
                        {"known_failures", array_from(run.known_failures, failure_json)},
@@ -114,6 +117,23 @@ Json property_json(const PropertyRun& run) {
 
 Json json_report(const std::vector<PropertyRun>& runs) {
   return Json::object({{"properties", array_from(runs, property_json)}});
+}
+
+int with_json_report(const std::optional<std::string>& path, const std::function<int(Json&)>& command) {
+  Json report = json_report({});
+  int status = exit_error;
+  try {
+    status = command(report);
+  } catch (const Error& error) {
+    print_error(error.what());
+    report.set("error", error.what());
+  }
+  if (path == "-") {
+    print_line(report.pretty());
+  } else if (path) {
+    write_plain_file(*path, report.pretty() + '\n');
+  }
+  return status;
 }
 
 Json run_details(const PropertyRun& run) {

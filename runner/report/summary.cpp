@@ -75,9 +75,7 @@ std::string summarise(const PropertyRun& run) {
 
 std::string summarise_all(const std::vector<PropertyRun>& runs, std::size_t planned) {
   std::map<std::string, std::size_t> counts;
-  for (const PropertyRun& run : runs) {
-    ++counts[run.interrupted && run.status == RunStatus::passed ? "interrupted" : status_name(run.status)];
-  }
+  for (const PropertyRun& run : runs) ++counts[run.verdict()];
   if (runs.size() < planned) counts["not run"] = planned - runs.size();
   std::vector<std::string> parts;
   for (const auto& [word, count] : counts) parts.push_back(concat(count, ' ', word));

@@ -75,6 +75,22 @@ SessionOptions read_session_options(const Arguments& arguments, const TestBinary
   return options;
 }
 
+// Where they cross, a flag moves an option, and either moves a default.
+void read_floor_and_cap(Budget& budget, const Arguments& arguments, const TestBinary& binary) {
+  const Given floor = given(arguments, "--min-budget").value_or(recorded(binary, "min_budget", "1s"));
+  const Given cap = given(arguments, "--max-budget").value_or(recorded(binary, "max_budget", "60s"));
+  budget.floor = floor.duration();
+  budget.cap = cap.duration();
+  if (budget.floor <= budget.cap) return;
+  const auto rank = [&](const char* flag, const char* key) {
+    return arguments.has(flag) ? 2 : binary.settings.get(key).empty() ? 0 : 1;
+  };
+  const int floor_lead = rank("--min-budget", "min_budget") - rank("--max-budget", "max_budget");
+  if (floor_lead == 0)
+    throw Error(concat(floor.origin, " is more than ", cap.origin, "; lower it, or raise the cap"));
+  budget.floor = budget.cap = floor_lead > 0 ? budget.floor : budget.cap;
+}
+
 }  // namespace
 
 std::vector<Parameter> limit_parameters() {
@@ -128,23 +144,16 @@ Budget read_budget(const Arguments& arguments, const TestBinary& binary) {
   if (!equal_ignoring_case(time.text, "auto")) budget.fixed = time.duration();
   if (budget.runs && !arguments.has("--budget")) budget.fixed.reset();
 
-  const std::optional<Given> floor = given(arguments, "--min-budget");
-  const std::optional<Given> cap = given(arguments, "--max-budget");
-  budget.floor = floor.value_or(recorded(binary, "min_budget", "1s")).duration();
-  budget.cap = cap.value_or(recorded(binary, "max_budget", "60s")).duration();
-  if (budget.floor > budget.cap) {
-    if (floor && cap) throw Error("--min-budget is more than --max-budget; lower it, or raise the cap");
-    budget.floor = budget.cap = floor ? budget.floor : budget.cap;
-  }
+  read_floor_and_cap(budget, arguments, binary);
   if (const auto total = environment_variable("COPPICE_TOTAL_BUDGET")) {
     budget.total = parse_duration(*total, "COPPICE_TOTAL_BUDGET");
   }
   return budget;
 }
 
-RunOptions read_run_options(const Arguments& arguments, const TestBinary& binary) {
+RunOptions read_run_options(const Arguments& arguments, const TestBinary& binary, Budget budget) {
   RunOptions options;
-  options.budget = read_budget(arguments, binary);
+  options.budget = std::move(budget);
   options.seed = seed_for_shard(read_seed(arguments), arguments);
   options.require_traces = arguments.has("--require-traces") || binary.settings.flag("require_traces");
   options.session = read_session_options(arguments, binary);

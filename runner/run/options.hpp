@@ -40,7 +40,7 @@ std::vector<Parameter> search_parameters();
 std::vector<Parameter> limit_parameters();
 
 // Each throws Error, naming the flag, variable or option with the bad value.
-RunOptions read_run_options(const Arguments& arguments, const TestBinary& binary);
+RunOptions read_run_options(const Arguments& arguments, const TestBinary& binary, Budget budget);
 Budget read_budget(const Arguments& arguments, const TestBinary& binary);
 SessionOptions read_limits(const Arguments& arguments, const TestBinary& binary);
 std::uint64_t read_seed(const Arguments& arguments);  // Random unless given.

@@ -27,6 +27,10 @@ const char* status_name(RunStatus status) {
   return names[static_cast<std::size_t>(status)];
 }
 
+const char* PropertyRun::verdict() const {
+  return interrupted && status == RunStatus::passed ? "interrupted" : status_name(status);
+}
+
 int exit_status_of(const std::vector<PropertyRun>& runs) {
   RunStatus worst = RunStatus::passed;
   for (const PropertyRun& run : runs) worst = std::max(worst, run.status);

@@ -72,6 +72,7 @@ struct PropertyRun {
   Json changes;         // What the search reached of the changed lines. Null when it was not aimed.
 
   PropertyKey key() const { return {target, property.name}; }
+  const char* verdict() const;  // Its status, but "interrupted" for a pass that was cut short.
 };
 
 const char* status_name(RunStatus status);

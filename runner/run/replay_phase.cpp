@@ -46,7 +46,7 @@ class ReplayPhase : RunContext {
       static_cast<Failure&>(failure) = *example.replay->failure;
       failure.source = ReportedFailure::Source::example;
       failure.example_path = example.path;
-      failure.known = example.example.known;
+      if (example.is_accepted()) failure.known = example.example.known;
       for (const std::string& text : example.replay->notices) {
         if (std::find(failure.notices.begin(), failure.notices.end(), text) == failure.notices.end()) {
           failure.notices.push_back(text);
@@ -70,6 +70,7 @@ class ReplayPhase : RunContext {
   FailureHistory record(const StoredFailure& stored, const Replay& replay) {
     FailureHistory history;
     archive.read([&](Store& store) { history = archive.history().judge(store.failures().outcomes(stored)); });
+    if (!replay.failure && missing_sanitizer(stored, binary)) return history;
     archive.write(
         [&](Store& store) { store.failures().record_outcome(stored.hash, result_of(replay), run.revision); });
     return history;
@@ -88,7 +89,10 @@ class ReplayPhase : RunContext {
     const bool is_in_doubt = promoted != nullptr && is_flaky && !promoted->fails();
     if (promoted != nullptr && (!is_in_doubt || promoted->example.known)) {
       record(stored, is_in_doubt ? replay_input() : *promoted->replay);
-      if (!promoted->fails()) passing_.push_back({{}, stored.hash, promoted->replay->events});
+      if (!promoted->fails() && !missing_sanitizer(stored, binary)) {
+        passing_.push_back({{}, stored.hash, promoted->replay->events});
+        replay_unshrunk(stored);
+      }
       return;
     }
     const Replay replay = replay_input();
@@ -102,13 +106,32 @@ class ReplayPhase : RunContext {
                  replay.reason.empty() ? "its generator cannot make it" : printable(replay.reason)));
       return;
     }
+    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, binary);
+        sanitizer && !replay.failure) {
+      count(replay);
+      return recorder.note(concat("Stored failure ", id, " was found by ", printable(*sanitizer),
+                                  ", which this build lacks, so its state stays as it was."));
+    }
     count(replay, stored.hash);
-    if (replay.failure) {
-      judge_stored(stored, *replay.failure, before);
-    } else if (before.failed_here && before.state != FailureState::fixed) {
+    if (replay.failure) return judge_stored(stored, *replay.failure, before);
+    if (before.failed_here && before.state != FailureState::fixed) {
       recorder.note(concat("Stored failure ", id,
                            is_flaky ? ", which is flaky, passed every replay this time." : " passes now."));
     }
+    replay_unshrunk(stored);
+  }
+
+  // A fix may cure the simplest input and not the one that was found. That one is then a failure of its own.
+  void replay_unshrunk(const StoredFailure& stored) {
+    if (!stored.unshrunk || interrupted()) return;
+    const Replay replay = session.replay(*stored.unshrunk, Excluded::skip);
+    if (!replay.failure || session.ignores(*replay.failure)) return;
+    StoredFailure found;
+    found.hash = replay.failure->hash;
+    archive.write(
+        [&](Store& store) { store.failures().save(to_record(run.key(), *replay.failure), run.revision); });
+    recorder.note(concat("The input that was shrunk to ", short_id(stored.hash), " still fails."));
+    judge_stored(found, *replay.failure, {});
   }
 
   void judge_stored(const StoredFailure& stored, const Failure& replayed, const FailureHistory& before) {
@@ -126,8 +149,7 @@ class ReplayPhase : RunContext {
     failure.origin = describe_origin(stored, before);
     failure.saved = true;
     const ExampleOutcome* accepted = example_where([&](const ExampleOutcome& example) {
-      return example.fails() && example.example.known &&
-             example.replay->failure->identity == replayed.identity;
+      return example.is_accepted() && example.replay->failure->identity == replayed.identity;
     });
     if (accepted != nullptr) {
       failure.known = accepted->example.known;

@@ -10,6 +10,7 @@
 #include "runner/budget/search_phases.hpp"
 #include "runner/budget/trace_verdict.hpp"
 #include "runner/harness/harness_inputs.hpp"
+#include "runner/project/system.hpp"
 #include "runner/report/json_report.hpp"
 #include "runner/run/raw_corpus.hpp"
 #include "runner/run/replay_phase.hpp"
@@ -19,14 +20,19 @@
 namespace coppice::detail {
 namespace {
 
-void warn_of_orphans(const TestBinary& binary, Recorder& recorder) {
+void warn_of_missed_examples(const TestBinary& binary, Recorder& recorder) {
   std::vector<std::string> names;
   for (const PropertyInfo& property : binary.properties) names.push_back(property.name);
   for (const std::string& folder :
        orphaned_example_folders(binary.settings.get("examples"), binary.target(), names)) {
-    recorder.warn(
-        printable(concat("the examples in ", folder, " never run, since ", binary.target(),
-                         " has no such property; rename the folder after the property, or delete it")));
+    recorder.warn(printable(concat("the examples in ", folder,
+                                   " never run, since it is the folder of no property of ", binary.target(),
+                                   "; move them to ", binary.target(), "/<property>/, or delete them")));
+  }
+  const std::string sources = binary.settings.get("source_dir");
+  if (!sources.empty() && !path_exists(sources) && !path_exists(binary.settings.get("examples"))) {
+    recorder.warn(printable(concat("no checked-in example runs, since the sources are no longer in ", sources,
+                                   "; put them there, or build again")));
   }
 }
 
@@ -67,7 +73,7 @@ RunRecord to_run_record(const PropertyRun& run) {
   RunRecord record;
   record.key = run.key();
   record.revision = run.revision;
-  record.status = status_name(run.status);
+  record.status = run.verdict();
   record.budget_seconds = run.budget.value_or(Seconds::zero()).count();
   record.search_seconds = run.search.elapsed.count();
   record.executions = run.search.executions;
@@ -98,7 +104,7 @@ PropertyRun run_property(const TestBinary& binary, const PropertyInfo& property,
   try {
     for (const std::string& note : options.coverage.notes) recorder.note(note);
     for (const std::string& warning : options.coverage.warnings) recorder.warn(warning);
-    warn_of_orphans(binary, recorder);
+    warn_of_missed_examples(binary, recorder);
     DebugSymbols symbols;
     Session session(binary, property, options.session, recorder, symbols);
     RunContext context{binary, options, archive, session, recorder, run};

@@ -1,6 +1,7 @@
 // The fields of a failure, there and back.
 #include "runner/run/stored_failure.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/failure_id.hpp"
@@ -53,6 +54,13 @@ Replay replay_stored_input(Session& session, const Json& input, const std::strin
                                               : session.replay(input, Excluded::skip, tree);
   }
   return replay;
+}
+
+std::optional<std::string> missing_sanitizer(const FailureRecord& failure, const TestBinary& binary) {
+  if (failure.kind != "sanitizer" && failure.kind != "leak") return std::nullopt;
+  std::string name = failure.message.substr(0, failure.message.find(':'));
+  if (!name.ends_with("Sanitizer") || std::ranges::count(binary.sanitizers, name) > 0) return std::nullopt;
+  return name;
 }
 
 ReplayResult result_of(const Replay& replay) {

@@ -7,6 +7,7 @@
 #include "runner/budget/formula.hpp"
 #include "runner/budget/ledger.hpp"
 #include "runner/budget/recorded_traces.hpp"
+#include "support/check_error.hpp"
 
 namespace {
 
@@ -150,6 +151,18 @@ BOOST_AUTO_TEST_CASE(only_the_words_that_select_are_run_again) {
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(formula)
+
+BOOST_AUTO_TEST_CASE(a_floor_or_cap_that_is_given_moves_the_default_one) {
+  const auto bounds = [](std::vector<Json::Member> settings) {
+    TestBinary binary;
+    binary.settings = Settings(Json::object(std::move(settings)));
+    const Budget budget = read_budget({}, binary);
+    return std::vector{budget.floor.count(), budget.cap.count()};
+  };
+  BOOST_TEST(bounds({{"min_budget", "5m"}}) == std::vector({300.0, 300.0}));
+  BOOST_TEST(bounds({{"max_budget", "500ms"}}) == std::vector({0.5, 0.5}));
+  CHECK_ERROR(bounds({{"min_budget", "5m"}, {"max_budget", "1m"}}), "is more than MAX_BUDGET");
+}
 
 BOOST_AUTO_TEST_CASE(the_warm_search_stays_between_floor_and_cap) {
   Budget budget;

@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(options_and_broken_binaries_in_a_multi_config_build) {
 
   const std::string binary = project.built("Release/configured");
   const std::string settings = run_ok({binary, "--list"});
-  for (const std::string& value : Words{"1h30m", "250ms", "1G", "address,undefined", "Release",
+  for (const std::string& value : Words{"1h30m", "250ms", "1G", "AddressSanitizer", "Release",
                                         project.source("kept"), project.built("work here")}) {
     CHECK_CONTAINS(settings, '"' + value + '"');
   }

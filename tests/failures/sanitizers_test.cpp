@@ -18,6 +18,12 @@ BOOST_AUTO_TEST_CASE(each_report_is_named_and_shrunk) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_binary_lists_its_sanitizers) {
+  expect(run({ADDRESS_PROPS, "--list"}, {.env = {{"ASAN_OPTIONS", "detect_leaks=0"}}}), 0,
+         {R"("AddressSanitizer","LeakSanitizer","UndefinedBehaviorSanitizer")"});
+  expect(run({UNDEFINED_PROPS, "--list"}), 0, {R"("UndefinedBehaviorSanitizer")"});
+}
+
 BOOST_AUTO_TEST_CASE(a_report_shows_who_allocated_and_who_freed) {
   const Outcome outcome = run_in(ADDRESS_PROPS, "uses_freed", {"--no-shrink"});
   outcome.ends_with(

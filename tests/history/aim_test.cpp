@@ -106,6 +106,19 @@ BOOST_AUTO_TEST_CASE(auto_searches_on_where_a_traced_property_runs_changed_code)
   expect_text(search_auto(postage), {searches_on});
 }
 
+// Under a total, the corpus is first run to learn whether it reaches the change.
+BOOST_AUTO_TEST_CASE(a_failure_is_reported_even_if_only_the_weighing_meets_it) {
+  configure();
+  build();
+  expect(search(postage), 0);
+  repo.branch("once");
+  const std::string fuse = elsewhere.write("fuse", "");
+  insert_before("postage.cpp", "int postage_cents", "#include <cstdio>\n");
+  insert_before("postage.cpp", "  if (express)", "  if (std::remove(\"" + fuse + "\") == 0) throw 1;\n");
+  build();
+  expect(search(postage, {{"COPPICE_TOTAL_BUDGET", "10m"}}), 1, {"(flaky)"});
+}
+
 BOOST_AUTO_TEST_CASE(a_failure_is_new_or_known_on_the_base) {
   configure("g++");
   build();

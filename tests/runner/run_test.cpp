@@ -75,6 +75,15 @@ BOOST_AUTO_TEST_CASE(a_stored_failure_is_replayed_first_and_shrunk_late) {
   expect(coppice({"show", unshrunk}), 0, {"\"cents\": 1000"});
 }
 
+BOOST_AUTO_TEST_CASE(a_fix_for_the_simplest_input_alone_is_found_out) {
+  const std::string id = find_bug();
+  dir.write("half_fixed", "");
+  expect(check("prices"), 1, {"was shrunk to " + id + " still fails", "\"cents\": 1001"});
+  BOOST_TEST(listed().size() == 2U);
+  dir.remove("bug");
+  expect(check("prices"), 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_failure_of_another_branch_is_labelled) {
   repo.branch("feature");
   dir.write("bug", "");
@@ -99,10 +108,27 @@ BOOST_AUTO_TEST_CASE(keep_going_reports_each_bug_once) {
 BOOST_AUTO_TEST_CASE(a_known_bug_passes_whichever_input_shows_it) {
   find_bug();
   add_example("prices/accepted", R"({"known": "rounding", "input": {"cents": 2000}})");
-  expect(search(), 0, {"KNOWN", "rounding", "3,000 new"});
+  expect(search(), 0, {"KNOWN", "rounding", "3,000 new", " ended in a known bug"});
+  BOOST_TEST(said().at("known_hits").as_int() > 100);
   BOOST_TEST(said().at("known_failures").items().size() == 2U);
   dir.write("other_bug", "");
   expect(search(), 1, {"\"cents\": 51"});
+}
+
+BOOST_AUTO_TEST_CASE(a_known_bug_accepts_only_its_own_kind) {
+  const std::string id = find_bug();
+  expect(coppice({"promote", id, "--known", "rounding", "--name", "accepted"}), 0);
+  BOOST_TEST(Json::parse(dir.read("regressions/shop_props/prices/accepted.json")).at("kind").text() ==
+             "check");
+  expect(check("prices"), 0, {"KNOWN"});
+  add_example("prices/now_aborts", R"({"known": "rounding", "kind": "check", "input": {"cents": 60}})");
+  dir.write("other_bug", "");
+  expect(check("prices"), 1, {"(crash)", "accepts a failure of the kind \"check\""});
+  expect(run({PROPS, "--property", "prices"}), 1, {"(crash)"});
+  add_example("prices/now_aborts", R"({"known": "rounding", "kind": "sanitizer", "input": {"cents": 60}})");
+  expect(check("prices"), 0);
+  add_example("prices/now_aborts", R"({"known": "rounding", "kind": "abort", "input": {"cents": 60}})");
+  expect(check("prices"), 2, {"now_aborts.json", "crash, sanitizer"});
 }
 
 BOOST_AUTO_TEST_CASE(a_flag_beats_the_environment_which_beats_cmake) {
@@ -119,6 +145,7 @@ BOOST_AUTO_TEST_CASE(a_flag_beats_the_environment_which_beats_cmake) {
   BOOST_TEST(budget({"--runs", "5"}, variable) == "null");
   BOOST_TEST(budget({"--budget", "1h"}, {.env = {{"COPPICE_TOTAL_BUDGET", "0"}}}) == "0");
   expect(check("names"), 0, {"nothing to replay"});
+  expect(check("names", {"--budget", "auto", "--min-budget", "0"}), 0, {"nothing was tested"});
 }
 
 BOOST_AUTO_TEST_CASE(replay_outlasts_the_budget) {
@@ -151,7 +178,15 @@ BOOST_AUTO_TEST_CASE(an_error_prevails_over_a_failure) {
 
 BOOST_AUTO_TEST_CASE(orphaned_examples_are_reported) {
   add_example("old_name/a", R"({"input": {"cents": 1}})");
-  expect(check("prices"), 0, {"warning", "old_name"});
+  add_example("prices/by_hand/a", R"({"input": {"cents": 1}})");
+  add_example("loose", R"({"input": {"cents": 1}})");
+  expect(check("prices"), 0,
+         {"warning", "/old_name never run", "/by_hand never run", "/shop_props never run"});
+}
+
+BOOST_AUTO_TEST_CASE(missing_sources_are_reported) {
+  unlink(PROJECT_LINK);
+  expect(check("prices"), 0, {"warning", "no checked-in example runs"});
 }
 
 BOOST_AUTO_TEST_CASE(a_lost_trace_warns_unless_it_is_required) {
@@ -173,8 +208,10 @@ BOOST_AUTO_TEST_CASE(a_damaged_database_hides_no_failure) {
 }
 
 BOOST_AUTO_TEST_CASE(an_interrupt_keeps_the_results_and_is_no_pass) {
-  // The shell becomes the runner, since a job in the background would ignore SIGINT.
-  const std::string script = R"((until grep -qs Searching log; do sleep 0.05; done; sleep 0.3; kill -INT $$) &
+  // The shell becomes the runner, since a job in the background would ignore SIGINT. It gets two
+  // signals at once, as from `timeout`.
+  const std::string script = R"((until grep -qs Searching log; do sleep 0.05; done; sleep 0.3
+                                 kill -INT $$; kill -TERM $$) &
                                 exec "$@" > log)";
   expect(run({"sh", "-c", script, "sh", runner_path(), "run", PROPS, "--property", "names", "--budget", "10m",
               "--json", report(), "--dump-corpus", "raw"},
@@ -183,6 +220,7 @@ BOOST_AUTO_TEST_CASE(an_interrupt_keeps_the_results_and_is_no_pass) {
   BOOST_TEST(contains(elsewhere.read("log"), "was interrupted"));
   BOOST_TEST(said().at("status").text() == "passed");
   BOOST_TEST(said().at("interrupted").as_bool());
+  expect(coppice({"status"}), 0, {"Last run: interrupted"});
   const std::size_t dumped = coppice::detail::names_in_folder(elsewhere.path("raw")).size();
   BOOST_TEST(dumped > 0U);
   BOOST_TEST(dumped <= said().at("corpus_size").as_uint());

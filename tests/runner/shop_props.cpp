@@ -1,5 +1,5 @@
-// Properties for the runner's tests. A file named `bug` or `other_bug` in the working directory stands for
-// a commit that has that bug.
+// Properties for the runner's tests. A file named `bug`, `other_bug` or `half_fixed` in the working directory
+// stands for a commit in that state.
 #include <unistd.h>
 
 #include <coppice/coppice.hpp>
@@ -10,11 +10,13 @@ namespace gen = coppice::gen;
 namespace {
 bool has_bug = false;
 bool has_other_bug = false;
+bool is_half_fixed = false;
 }  // namespace
 
 COPPICE_SETUP() {
   has_bug = access("bug", F_OK) == 0;
   has_other_bug = access("other_bug", F_OK) == 0;
+  is_half_fixed = access("half_fixed", F_OK) == 0;
 }
 
 COPPICE_PROPERTY(prices, (cents, gen::integer(0, 100000))) {
@@ -24,7 +26,7 @@ COPPICE_PROPERTY(prices, (cents, gen::integer(0, 100000))) {
   COPPICE_KEYFRAME("negative", cents < 0);
   coppice::target(cents % 7, "remainder");
   if (has_other_bug && cents > 50 && cents < 1000) std::abort();
-  if (has_bug) COPPICE_CHECK(cents < 1000);
+  if (has_bug && !(is_half_fixed && cents == 1000)) COPPICE_CHECK(cents < 1000);
 }
 
 COPPICE_PROPERTY(names, (name, gen::string())) {

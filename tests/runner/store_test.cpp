@@ -7,10 +7,12 @@ using namespace coppice::test;
 
 namespace {
 
-std::string store_failure(const GitProject& project, const Json& input) {
+std::string store_failure(const GitProject& project, const Json& input, const std::string& kind = "check",
+                          const std::string& message = {}) {
   coppice::detail::FailureRecord failure;
   failure.key = {"shop_props", "prices"};
-  failure.kind = "check";
+  failure.kind = kind;
+  failure.message = message;
   failure.input = input;
   return coppice::detail::Store(project.dir.path(".git/coppice/corpus.db"))
       .failures()
@@ -20,6 +22,14 @@ std::string store_failure(const GitProject& project, const Json& input) {
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(stored_failures, GitProject)
+
+BOOST_AUTO_TEST_CASE(a_build_without_its_sanitizer_fixes_no_failure) {
+  store_failure(*this, Json::object({{"cents", 5}}), "sanitizer", "ThreadSanitizer: data race");
+  repo.commit("Change nothing");
+  expect(check("prices"), 0, {"found by ThreadSanitizer, which this build lacks"});
+  expect(coppice({"replay"}), 0, {"ThreadSanitizer found this failure"});
+  BOOST_TEST(state() == "open");
+}
 
 BOOST_AUTO_TEST_CASE(what_does_not_fit_is_stale_and_never_red) {
   dir.write("bug", "");

@@ -95,6 +95,12 @@ BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_FIXTURE_TEST_SUITE(campaigns, Campaigning)
 
+BOOST_AUTO_TEST_CASE(an_error_replaces_the_last_report) {
+  expect(fuzz({"--runs", "1", "--property", "flat"}), 0);
+  expect(fuzz({"--runs", "1", "--property", "flatt"}), 2);
+  BOOST_TEST(reports().empty());
+}
+
 BOOST_AUTO_TEST_CASE(every_property_is_searched_and_each_bug_is_reported_once) {
   const RunResult result = fuzz({"--runs", "5000", "--jobs", "2"});
   expect(result, 1, {"3 properties on 2 cores", "campaign_props.flat", "Finished after", "2 failures"});
