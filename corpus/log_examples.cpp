@@ -4,8 +4,11 @@
 #include <set>
 
 #include "base/encoding.hpp"
+#include "base/error.hpp"
+#include "base/failure_id.hpp"
 #include "base/text.hpp"
 #include "corpus/promotion.hpp"
+#include "corpus/xml_text.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -82,19 +85,40 @@ bool names_property(std::string_view object) {
   return head.find("\"target\"") != not_found && head.find("\"property\"") != not_found;
 }
 
+// A CI system may mask a word or escape a character and leave valid JSON. The ID in the heading tells.
+void require_announced_input(const Example& example, std::string_view before) {
+  const std::size_t start = before.rfind(concat("FAILED ", example.target, '.', example.property, " ("));
+  if (start == not_found || !example.input) return;
+  const std::string_view heading = before.substr(start, before.find('\n', start) - start);
+  const std::string id = short_id(failure_hash(example.target, example.property, *example.input));
+  for (const std::string_view words : {"): failure ", "): stored failure "}) {
+    const std::size_t at = heading.find(words);
+    if (at == not_found || heading.substr(at + words.size()).starts_with(id)) continue;
+    throw Error(
+        concat("the input of failure ", printable(heading.substr(at + words.size(), id.size())),
+               " was altered in this log, perhaps masked or escaped; take the raw log or the database, "
+               "or give the JSON alone to use it as it is"));
+  }
+}
+
 }  // namespace
 
 std::vector<Example> examples_in_log(std::string_view log) {
   std::vector<Example> examples;
   std::set<std::string> seen;
-  for (const auto& [test, output] : output_by_test(to_utf8(log))) {
+  std::string text = to_utf8(log);
+  if (is_xml_report(text)) text = without_xml_escapes(text);
+  for (const auto& [test, output] : output_by_test(text)) {
+    std::size_t last_end = 0;
     for (std::size_t at = output.find('{'); at != not_found; at = output.find('{', at + 1)) {
       const std::string_view rest = std::string_view(output).substr(at);
       if (!opens_example(rest) || !names_property(leading_object(rest.substr(0, 4096)))) continue;
       const std::string_view object = leading_object(rest);
       Example example = parse_example(object, "an example in the log");
+      require_announced_input(example, std::string_view(output).substr(last_end, at - last_end));
+      last_end = at + object.size();
       if (seen.insert(example.to_json().compact()).second) examples.push_back(std::move(example));
-      at += object.size() - 1;
+      at = last_end - 1;
     }
   }
   return examples;

@@ -26,7 +26,8 @@ struct Promotion {
 Promotion promote_example(const std::string& root, const Example& example, std::string_view name = {});
 
 // The distinct examples printed in a log, each with its target and property. Lines may carry CTest's test
-// numbers, timestamps, colours and indentation. Throws Error for an example that is cut off or damaged.
+// numbers, timestamps, colours and indentation, or be in a JUnit file. Throws Error for an example that is
+// cut off or altered.
 std::vector<Example> examples_in_log(std::string_view log);
 
 }  // namespace coppice::detail

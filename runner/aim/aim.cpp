@@ -123,11 +123,7 @@ double probe_change_weight(RunContext& context) {
   plan.aim = code.aim;
   plan.runs = 1;
   plan.budget = probe_budget;
-  context.archive.read([&](Store& store) {
-    for (CorpusEntry& entry : store.entries().best(context.run.key(), CorpusLimits().entries)) {
-      plan.corpus.push_back(std::move(entry.tree));
-    }
-  });
+  plan.corpus = stored_corpus(context);
   if (plan.corpus.empty()) return 1;
 
   const SearchResult result = context.session.search(plan);

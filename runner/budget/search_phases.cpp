@@ -117,11 +117,7 @@ class SearchPhases : RunContext {
       if (!input.tree.empty()) plan.examples.push_back(input.tree);
     }
     for (const ReportedTrace& trace : run.traces) plan.traces.push_back(trace.frames);
-    archive.read([&](Store& store) {
-      for (CorpusEntry& entry : store.entries().best(run.key(), CorpusLimits().entries)) {
-        plan.corpus.push_back(std::move(entry.tree));
-      }
-    });
+    plan.corpus = stored_corpus(*this);
     add_harness_inputs(*this, plan);
     return plan;
   }

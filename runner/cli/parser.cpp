@@ -31,11 +31,15 @@ const HelpEntry* help_entry_of(const Command& command) {
   return std::ranges::find(help_order, command.name, &HelpEntry::command);
 }
 
+std::vector<Parameter> common_parameters() {
+  return {{"--db", "PATH|none", "The database (COPPICE_DB)"},
+          {"-C", "DIR", "Work as if started in this directory"}};
+}
+
 std::vector<Command> as_offered(std::vector<Command> commands) {
   std::ranges::sort(commands, {}, help_entry_of);
   for (Command& command : commands) {
-    command.parameters.push_back({"--db", "PATH|none", "The database (COPPICE_DB)"});
-    command.parameters.push_back({"-C", "DIR", "Work as if started in this directory"});
+    for (Parameter& parameter : common_parameters()) command.parameters.push_back(std::move(parameter));
   }
   return commands;
 }
@@ -83,7 +87,9 @@ int run_parsed(const Command& command, const CLI::App& parsed) {
   Arguments arguments;
   for (const Parameter& parameter : command.parameters) {
     const CLI::Option* option = parsed.get_option(parameter.name);
-    if (option->count() > 0) arguments.add(parameter.name, option->results());
+    // A common flag may stand before the command.
+    if (option->count() == 0) option = parsed.get_parent()->get_option_no_throw(parameter.name);
+    if (option != nullptr && option->count() > 0) arguments.add(parameter.name, option->results());
   }
   if (const auto directory = arguments.get("-C"); directory && chdir(directory->c_str()) != 0) {
     throw Error(concat("-C: cannot enter ", printable(*directory), ": ", std::strerror(errno)));
@@ -95,6 +101,7 @@ int parse_and_run(const std::vector<Command>& commands, int argc, const char* co
   CLI::App app("Runs property tests, and keeps what they find.", "coppice");
   app.set_version_flag("--version", "coppice " COPPICE_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
+  for (const Parameter& parameter : common_parameters()) declare(app, parameter);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   for (const Command& command : commands) {
     const HelpEntry* entry = help_entry_of(command);

@@ -26,4 +26,14 @@ struct PassingInput {
   std::vector<std::string> events;
 };
 
+// The encoded trees, best first.
+inline std::vector<std::string> stored_corpus(const RunContext& context) {
+  std::vector<std::string> trees;
+  context.archive.read([&](Store& store) {
+    for (CorpusEntry& entry : store.entries().best(context.run.key(), CorpusLimits().entries))
+      trees.push_back(std::move(entry.tree));
+  });
+  return trees;
+}
+
 }  // namespace coppice::detail

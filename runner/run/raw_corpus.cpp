@@ -28,10 +28,13 @@ void require_raw_input(Session& session) {
   for (const Json& input : session.sample(1, 0)) raw_bytes_of(input);
 }
 
-void dump_corpus(Session& session, const std::vector<CorpusInput>& corpus, const std::string& folder) {
+void dump_corpus(RunContext& context, const std::string& folder) {
+  std::vector<std::string> trees;
+  for (const CorpusInput& input : context.run.search.corpus) trees.push_back(input.tree);
+  if (trees.empty()) trees = stored_corpus(context);
   make_parent_folders(folder + "/.");
-  for (const CorpusInput& input : corpus) {
-    const std::string bytes = raw_bytes_of(session.input_of(input.tree));
+  for (const std::string& tree : trees) {
+    const std::string bytes = raw_bytes_of(context.session.input_of(tree));
     write_plain_file(concat(folder, '/', content_hash(bytes)), bytes);
   }
 }

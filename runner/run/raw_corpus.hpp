@@ -2,15 +2,15 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "session/session.hpp"
+#include "runner/run/context.hpp"
 
 namespace coppice::detail {
 
 // Throws Error unless the property's one argument is bytes or a string.
 void require_raw_input(Session& session);
 
-void dump_corpus(Session& session, const std::vector<CorpusInput>& corpus, const std::string& folder);
+// That of the search, or else the stored one.
+void dump_corpus(RunContext& context, const std::string& folder);
 
 }  // namespace coppice::detail

@@ -49,15 +49,11 @@ std::vector<std::string> keyframes_never_true(RunContext& context,
 
 void run_phases(RunContext& context) {
   PropertyRun& run = context.run;
-  const std::string& dump_folder = context.options.dump_corpus;
-  if (!dump_folder.empty()) require_raw_input(context.session);
-
   const std::vector<PassingInput> replayed = replay_known_inputs(context);
   replay_seeds(context);
   if (interrupted() || (run.status != RunStatus::passed && !context.options.session.keep_going)) return;
   add_recorded_traces(context, replayed);
   spend_budget(context, replayed);
-  if (!dump_folder.empty()) dump_corpus(context.session, run.search.corpus, dump_folder);
 
   // A search that was cut off cannot be blamed for what it did not get to.
   if (interrupted() || !run.failures.empty()) return;
@@ -108,7 +104,9 @@ PropertyRun run_property(const TestBinary& binary, const PropertyInfo& property,
     DebugSymbols symbols;
     Session session(binary, property, options.session, recorder, symbols);
     RunContext context{binary, options, archive, session, recorder, run};
+    if (!options.dump_corpus.empty()) require_raw_input(session);
     run_phases(context);
+    if (!options.dump_corpus.empty()) dump_corpus(context, options.dump_corpus);
   } catch (const Error& error) {
     recorder.report_unfinished();
     recorder.error(printable(error.what()));

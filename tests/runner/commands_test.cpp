@@ -6,6 +6,8 @@ using namespace coppice::test;
 BOOST_FIXTURE_TEST_SUITE(commands, GitProject)
 
 BOOST_AUTO_TEST_CASE(help_version_and_usage) {
+  expect(coppice({"-C", dir.path("missing"), "list"}), 2, {"cannot enter"});
+  expect(coppice({"--db", elsewhere.write("junk.db", "junk"), "list"}), 2, {"junk.db"});
   expect(coppice({"--version"}), 0, {"coppice " COPPICE_VERSION});
   const std::string help = coppice({"--help"}).output;
   BOOST_TEST(help.find("\n  run ") < help.find("\n  list "));
@@ -110,6 +112,31 @@ BOOST_AUTO_TEST_CASE(a_fresh_clone_promotes_from_a_log) {
   elsewhere.write("clone/out/debug/CMakeCache.txt", "");
   elsewhere.write("clone/out/debug/coppice-tests.txt", PROPS "\n");
   expect(coppice({"replay", "-"}, piped), 1, {"\"cents\": 1000"});
+}
+
+BOOST_AUTO_TEST_CASE(a_junit_file_gives_the_exact_value) {
+  const std::string input = R"({"name":"<a> &amp; \"]]> )"
+                            "\uFFFF\"}";
+  dir.write("other_bug", "");
+  add_example("names/typed", R"({"input":)" + input + '}');
+  dir.write("build/CTestTestfile.cmake", "add_test(names \"" + runner_path() + "\" run \"" PROPS "\")\n");
+  run({"ctest", "--output-junit", "junit.xml"}, {.cwd = dir.path("build")});
+  dir.remove("regressions");
+  expect(coppice({"promote", "build/junit.xml", "--name", "promoted"}), 0);
+  BOOST_TEST(Json::parse(dir.read("regressions/shop_props/names/promoted.json")).at("input").compact() ==
+             input);
+}
+
+BOOST_AUTO_TEST_CASE(an_altered_log_is_refused) {
+  dir.write("bug", "");
+  for (const char* source : {"search", "database"}) {
+    std::string log = search().output;
+    BOOST_TEST(said().at("failures").items().at(0).at("source").text() == source);
+    expect(coppice({"replay", "-"}, {.input = log}), 1);
+    log.insert(log.find("1000}"), "7");
+    expect(coppice({"promote", "-"}, {.input = log}), 2, {listed().at(0).at("id").text() + " was altered"});
+  }
+  BOOST_TEST(!dir.exists("regressions"));
 }
 
 BOOST_AUTO_TEST_CASE(exports_merge_into_another_database) {

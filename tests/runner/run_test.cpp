@@ -226,6 +226,12 @@ BOOST_AUTO_TEST_CASE(an_interrupt_keeps_the_results_and_is_no_pass) {
   BOOST_TEST(dumped <= said().at("corpus_size").as_uint());
 }
 
+BOOST_AUTO_TEST_CASE(without_a_search_the_stored_corpus_is_dumped) {
+  expect(check("names", {"--runs", "500"}), 0);
+  expect(check("names", {"--budget", "0", "--dump-corpus", elsewhere.path("raw")}), 0);
+  BOOST_TEST(!coppice::detail::names_in_folder(elsewhere.path("raw")).empty());
+}
+
 BOOST_AUTO_TEST_CASE(ctest_keeps_a_long_report) {
   dir.write("bug", "");
   add_example("prices/accepted", R"({"input": {"cents": 2000}, "known": ")" + std::string(2000, 'x') + "\"}");

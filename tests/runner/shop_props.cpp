@@ -35,6 +35,7 @@ COPPICE_PROPERTY(names, (name, gen::string())) {
     if (letter >= 'A' && letter <= 'Z') ++capitals;
   }
   COPPICE_CHECK(capitals >= 0);
+  if (has_other_bug) COPPICE_CHECK(!name.starts_with("<a>"));
 }
 
 COPPICE_PROPERTY(slow, (n, gen::integer(0, 1000))) {

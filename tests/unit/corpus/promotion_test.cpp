@@ -84,6 +84,17 @@ BOOST_AUTO_TEST_CASE(examples_are_found_under_any_prefix) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(xml_escapes_are_undone_only_in_xml) {
+  const auto text_in = [](const std::string& before, const std::string& text, const std::string& after) {
+    const std::string log =
+        before + R"({"target": "t", "property": "p", "input": {"s": ")" + text + "\"}}" + after;
+    return examples_in_log(log).at(0).input->at("s").text();
+  };
+  BOOST_TEST(text_in("<system-out>", "&amp;lt; &#60;&#xE9; &#;", "</system-out>") == "&lt; <\u00e9 &#;");
+  BOOST_TEST(text_in("<testsuite><![CDATA[", "&amp; ]]]]><![CDATA[>", "]]>") == "&amp; ]]>");
+  BOOST_TEST(text_in("1: <testsuite>", "&amp;", "") == "&amp;");
+}
+
 BOOST_AUTO_TEST_CASE(interleaved_tests_are_told_apart_and_a_cut_log_is_refused) {
   const std::string text = long_example.to_json().pretty();
   std::string log;
