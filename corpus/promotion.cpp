@@ -66,7 +66,7 @@ Promotion amend_example(const std::string& path, Example stored, const Example& 
     stored.known = example.known;
     additions.push_back("\"known\": " + Json(*stored.known).compact());
   }
-  if (!example.kind.empty() && example.kind != stored.kind) {
+  if (stored.kind.empty() && !example.kind.empty()) {
     stored.kind = example.kind;
     additions.push_back("\"kind\": " + Json(stored.kind).compact());
   }

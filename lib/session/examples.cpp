@@ -29,7 +29,7 @@ std::string_view family_of(std::string_view kind) {
 
 bool ExampleOutcome::is_accepted() const {
   if (!fails() || !example.known) return false;
-  return example.kind.empty() || example.kind == "flaky" ||
+  return needs_sanitizer || example.kind.empty() || example.kind == "flaky" ||
          family_of(example.kind) == family_of(replay->failure->kind);
 }
 
@@ -50,6 +50,8 @@ std::vector<ExampleOutcome> replay_examples(Session& session, const TestBinary& 
       outcome.example.trace.clear();
     }
     if (!outcome.example.input) continue;
+    outcome.needs_sanitizer =
+        binary.sanitizers.empty() && (outcome.example.kind == "sanitizer" || outcome.example.kind == "leak");
     const Json& input = *outcome.example.input;
     Replay replay =
         outcome.example.known ? session.replay_known(input) : session.replay(input, Excluded::run);
@@ -83,7 +85,7 @@ std::string describe_example(const ExampleOutcome& outcome, const std::string& t
   if (outcome.is_accepted()) {
     text += concat("known bug: ", outcome.path, " still fails (", *known,
                    "): ", describe_cause(*outcome.replay->failure));
-  } else if (known && !outcome.fails()) {
+  } else if (known && !outcome.fails() && !outcome.needs_sanitizer) {
     text +=
         concat("note: ", outcome.path, " no longer fails; remove its \"known\", so that it guards the fix\n");
   }

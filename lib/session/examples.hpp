@@ -14,6 +14,8 @@ struct ExampleOutcome {
   Example example;
   std::optional<Replay> replay;  // Absent for a trace with no input, and after an error.
   std::string error;             // It does not load, an assumption rejects it, or a key-frame is unknown.
+  bool needs_sanitizer =
+      false;  // Its kind is a sanitizer's and this build has none, so the bug may do anything.
 
   bool fails() const { return replay && replay->failure; }
   bool is_accepted() const;  // It fails in the way that its "known" accepts.

@@ -21,7 +21,8 @@ std::optional<GoogleTestFailure> googletest_failure(std::string_view type, std::
   if (type != "testing::internal::GoogleTestFailureException" || end == std::string_view::npos ||
       colon == std::string_view::npos)
     return std::nullopt;
-  GoogleTestFailure failure{std::string(what.substr(0, colon)), 0, std::string(what.substr(end + marker.size()))};
+  GoogleTestFailure failure{std::string(what.substr(0, colon)), 0,
+                            std::string(what.substr(end + marker.size()))};
   std::from_chars(what.data() + colon + 1, what.data() + end, failure.line);
   while (failure.message.ends_with('\n')) failure.message.pop_back();
   return failure;

@@ -1,4 +1,4 @@
-// GoogleTest's assertions only print when they fail outside its own tests, which would leave a property green.
+// GoogleTest's assertions only print when they fail outside its tests, which would leave a property green.
 #pragma once
 
 #include <optional>

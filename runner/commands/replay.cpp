@@ -141,8 +141,7 @@ class Replayer {
   }
 
   void record(const StoredFailure& stored, const Replay& replay, const TestBinary& binary) {
-    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, binary);
-        sanitizer && !replay.failure) {
+    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, replay, binary)) {
       return print_warning(printable(concat(*sanitizer, " found this failure, and ", binary.path,
                                             " lacks it; name a build that has it with --binary")));
     }

@@ -70,7 +70,7 @@ class ReplayPhase : RunContext {
   FailureHistory record(const StoredFailure& stored, const Replay& replay) {
     FailureHistory history;
     archive.read([&](Store& store) { history = archive.history().judge(store.failures().outcomes(stored)); });
-    if (!replay.failure && missing_sanitizer(stored, binary)) return history;
+    if (missing_sanitizer(stored, replay, binary)) return history;
     archive.write(
         [&](Store& store) { store.failures().record_outcome(stored.hash, result_of(replay), run.revision); });
     return history;
@@ -88,11 +88,10 @@ class ReplayPhase : RunContext {
     // One pass of its example says too little of a flaky failure, but a known one never turns the run red.
     const bool is_in_doubt = promoted != nullptr && is_flaky && !promoted->fails();
     if (promoted != nullptr && (!is_in_doubt || promoted->example.known)) {
-      record(stored, is_in_doubt ? replay_input() : *promoted->replay);
-      if (!promoted->fails() && !missing_sanitizer(stored, binary)) {
-        passing_.push_back({{}, stored.hash, promoted->replay->events});
-        replay_unshrunk(stored);
-      }
+      const FailureHistory before = record(stored, is_in_doubt ? replay_input() : *promoted->replay);
+      if (promoted->fails() || missing_sanitizer(stored, *promoted->replay, binary)) return;
+      passing_.push_back({{}, stored.hash, promoted->replay->events});
+      if (awaits_fix(before)) replay_unshrunk(stored, before);
       return;
     }
     const Replay replay = replay_input();
@@ -106,32 +105,36 @@ class ReplayPhase : RunContext {
                  replay.reason.empty() ? "its generator cannot make it" : printable(replay.reason)));
       return;
     }
-    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, binary);
-        sanitizer && !replay.failure) {
+    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, replay, binary)) {
       count(replay);
       return recorder.note(concat("Stored failure ", id, " was found by ", printable(*sanitizer),
                                   ", which this build lacks, so its state stays as it was."));
     }
     count(replay, stored.hash);
     if (replay.failure) return judge_stored(stored, *replay.failure, before);
-    if (before.failed_here && before.state != FailureState::fixed) {
-      recorder.note(concat("Stored failure ", id,
-                           is_flaky ? ", which is flaky, passed every replay this time." : " passes now."));
-    }
-    replay_unshrunk(stored);
+    if (!awaits_fix(before)) return;
+    recorder.note(concat("Stored failure ", id,
+                         is_flaky ? ", which is flaky, passed every replay this time." : " passes now."));
+    replay_unshrunk(stored, before);
+  }
+
+  static bool awaits_fix(const FailureHistory& history) {
+    return history.failed_here && history.state != FailureState::fixed;
   }
 
   // A fix may cure the simplest input and not the one that was found. That one is then a failure of its own.
-  void replay_unshrunk(const StoredFailure& stored) {
+  // It is tried only with the fix, or a later bug that it met would be given this one's history.
+  void replay_unshrunk(const StoredFailure& stored, const FailureHistory& before) {
     if (!stored.unshrunk || interrupted()) return;
     const Replay replay = session.replay(*stored.unshrunk, Excluded::skip);
     if (!replay.failure || session.ignores(*replay.failure)) return;
     StoredFailure found;
     found.hash = replay.failure->hash;
+    found.found_in = stored.found_in;
     archive.write(
         [&](Store& store) { store.failures().save(to_record(run.key(), *replay.failure), run.revision); });
     recorder.note(concat("The input that was shrunk to ", short_id(stored.hash), " still fails."));
-    judge_stored(found, *replay.failure, {});
+    judge_stored(found, *replay.failure, before);
   }
 
   void judge_stored(const StoredFailure& stored, const Failure& replayed, const FailureHistory& before) {

@@ -56,7 +56,9 @@ Replay replay_stored_input(Session& session, const Json& input, const std::strin
   return replay;
 }
 
-std::optional<std::string> missing_sanitizer(const FailureRecord& failure, const TestBinary& binary) {
+std::optional<std::string> missing_sanitizer(const FailureRecord& failure, const Replay& replay,
+                                             const TestBinary& binary) {
+  if (result_of(replay) != ReplayResult::passed) return std::nullopt;
   if (failure.kind != "sanitizer" && failure.kind != "leak") return std::nullopt;
   std::string name = failure.message.substr(0, failure.message.find(':'));
   if (!name.ends_with("Sanitizer") || std::ranges::count(binary.sanitizers, name) > 0) return std::nullopt;

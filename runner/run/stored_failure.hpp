@@ -14,8 +14,10 @@ Failure from_record(const StoredFailure& stored);  // Without the stack, which i
 // Skips an input that its generator excludes. That of a flaky failure passes only if it does so many times.
 Replay replay_stored_input(Session& session, const Json& input, const std::string& tree, bool is_flaky);
 
-// The sanitizer that found it, if this binary has none such. A pass then says nothing of the bug.
-std::optional<std::string> missing_sanitizer(const FailureRecord& failure, const TestBinary& binary);
+// The sanitizer that found it, if it passed in a binary without that one. Such a pass says nothing of the
+// bug.
+std::optional<std::string> missing_sanitizer(const FailureRecord& failure, const Replay& replay,
+                                             const TestBinary& binary);
 
 // Anything but a pass or a failure is stale.
 ReplayResult result_of(const Replay& replay);

@@ -2,6 +2,7 @@
 #include "base/files.hpp"
 #include "project.hpp"
 #include "search/names.hpp"
+#include "session/test_binary.hpp"
 
 using namespace coppice::test;
 
@@ -84,6 +85,15 @@ BOOST_AUTO_TEST_CASE(a_fix_for_the_simplest_input_alone_is_found_out) {
   expect(check("prices"), 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_later_bug_does_not_inherit_the_history_of_an_unshrunk_input) {
+  find_bug();
+  dir.remove("bug");
+  expect(check("prices"), 0, {"passes now"});
+  dir.write("bug", "");
+  dir.write("half_fixed", "");
+  expect(check("prices"), 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_failure_of_another_branch_is_labelled) {
   repo.branch("feature");
   dir.write("bug", "");
@@ -121,6 +131,12 @@ BOOST_AUTO_TEST_CASE(a_known_bug_accepts_only_its_own_kind) {
   BOOST_TEST(Json::parse(dir.read("regressions/shop_props/prices/accepted.json")).at("kind").text() ==
              "check");
   expect(check("prices"), 0, {"KNOWN"});
+  add_example("prices/accepted", R"({"known": "rounding", "kind": "leak", "input": {"cents": 1000}})");
+  expect(coppice({"promote", id, "--known", "later"}), 0, {"Updated"});
+  BOOST_TEST(contains(dir.read("regressions/shop_props/prices/accepted.json"), "leak"));
+  const bool has_sanitizer = !coppice::detail::TestBinary::load(PROPS).sanitizers.empty();
+  expect(check("prices"), has_sanitizer ? 1 : 0);
+  add_example("prices/accepted", R"({"known": "rounding", "input": {"cents": 1000}})");
   add_example("prices/now_aborts", R"({"known": "rounding", "kind": "check", "input": {"cents": 60}})");
   dir.write("other_bug", "");
   expect(check("prices"), 1, {"(crash)", "accepts a failure of the kind \"check\""});

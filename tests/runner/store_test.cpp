@@ -29,6 +29,9 @@ BOOST_AUTO_TEST_CASE(a_build_without_its_sanitizer_fixes_no_failure) {
   expect(check("prices"), 0, {"found by ThreadSanitizer, which this build lacks"});
   expect(coppice({"replay"}), 0, {"ThreadSanitizer found this failure"});
   BOOST_TEST(state() == "open");
+  store_failure(*this, Json::object({{"pence", 5}}), "sanitizer", "ThreadSanitizer: data race");
+  expect(check("prices"), 0, {"is stale here"});
+  expect(coppice({"list"}), 0, {"stale"});
 }
 
 BOOST_AUTO_TEST_CASE(what_does_not_fit_is_stale_and_never_red) {
