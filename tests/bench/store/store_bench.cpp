@@ -100,6 +100,7 @@ class Bench {
     report("list", full, {"list"});
     report("export", full, {"export", scratch_.path("export.db")});
     report("merge", "", {"merge", full});
+    report("merge again", full, {"merge", full});
     report("gc", full, {"gc"});
   }
 
