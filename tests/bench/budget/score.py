@@ -102,5 +102,5 @@ class Score:
             axes.plot(point.seconds, point.caught, marker, label=name.replace("`", ""))
         axes.set(xscale="log", xlabel="Seconds of search for the whole history", ylim=(0, len(self._bugs)))
         axes.set_ylabel(f"Bugs caught, of {len(self._bugs)}")
-        axes.legend(loc="upper left", frameon=False)
+        axes.legend(loc="lower right", frameon=False)
         figure.savefig(path, dpi=90)
