@@ -56,7 +56,7 @@ def run(workspace: Workspace, options: argparse.Namespace) -> None:
     variants = [("--strategy", name) for name in ("default", *options.strategies)]
     variants += [("--without", name) for name in techniques]
     contenders = [Coppice(" ".join(flags), flags=flags) for flags in variants]
-    columns = {contender.name: contest.run_ours(contender, options.cap) for contender in contenders}
+    columns = contest.run_ours(contenders, options.cap)
     peers = contest.run_peers(options.peer_cap).values()
 
     default = columns[contenders[0].name]

@@ -63,7 +63,7 @@ def _scores(ours: Mapping[str, Column], peers: Mapping[str, Column]) -> str:
 
 def run(workspace: Workspace, options: argparse.Namespace) -> None:
     contest = Contest(workspace, options, planted=not options.unplanted)
-    ours = {contender.name: contest.run_ours(contender, options.cap) for contender in _contenders(options)}
+    ours = contest.run_ours(list(_contenders(options)), options.cap)
     peers = contest.run_peers(options.cap)
     columns = {**ours, **peers}
     if not columns:

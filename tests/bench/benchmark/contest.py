@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from .peers import PEERS
@@ -44,15 +45,17 @@ class Contest:
                 column[subject.name] = self._run_peer(PEERS[name], subject, cap_seconds)
         return dict(columns)
 
-    def run_ours(self, contender: Contender, cap_seconds: int) -> Column:
+    def run_ours(self, contenders: Sequence[Contender], cap_seconds: int) -> dict[str, Column]:
+        """They take turns on each seed, so that a change in the machine's speed meets all alike."""
         seeds = range(self._options.first_seed, self._options.first_seed + self._options.seeds)
-        column = {}
+        columns: dict[str, dict[str, Cell]] = {contender.name: {} for contender in contenders}
         for subject in self.subjects:
-            results = [
-                self._run(contender, Trial(subject, seed, cap_seconds, self._planted)) for seed in seeds
-            ]
-            column[subject.name] = _announced(contender, subject, Cell(results, cap_seconds))
-        return column
+            trials = [Trial(subject, seed, cap_seconds, self._planted) for seed in seeds]
+            rounds = [[self._run(contender, trial) for contender in contenders] for trial in trials]
+            for contender, results in zip(contenders, zip(*rounds)):
+                cell = Cell(list(results), cap_seconds)
+                columns[contender.name][subject.name] = _announced(contender, subject, cell)
+        return dict(columns)
 
     def provenance(self) -> str:
         notes = [f"Every run made is in {self._log}."]
