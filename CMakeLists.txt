@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Coppice VERSION 1.0.0 LANGUAGES CXX
+project(Coppice VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Coverage-guided property tests for C++, run by CMake and CTest")
 
 option(COPPICE_UNITY "Compile Coppice in a few large translation units" ON)

@@ -1,13 +1,7 @@
-# Runs inside CTest, after CoppiceDiscover.cmake, and adds one test for each ordinary case of a test
-# framework's module. If the binary lists nothing, that file has added a failing test already.
+# Runs inside CTest, and adds one test for each ordinary case of a test framework.
 
-cmake_policy(VERSION 3.25)
-
-function(_coppice_discover_cases target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BINARY;DIRECTORY" "PROPERTIES")
-  execute_process(COMMAND "${arg_BINARY}" --list WORKING_DIRECTORY "${arg_DIRECTORY}" TIMEOUT 120
-    INPUT_FILE /dev/null OUTPUT_VARIABLE output ERROR_QUIET)
-
+# `output` is what the binary printed for --list.
+function(_coppice_add_cases output)
   # The names of template cases may hold anything, and these three would break a CMake list.
   string(ASCII 1 semicolon)
   string(ASCII 2 opening)
@@ -30,9 +24,9 @@ function(_coppice_add_case case)
   string(JSON selector GET "${case}" selector)
   string(JSON labels GET "${case}" labels)
   string(JSON enabled GET "${case}" enabled)
-  set(test "${target}.${name}")
-  add_test("${test}" "${arg_BINARY}" "${selector}")
-  set_tests_properties("${test}" PROPERTIES WORKING_DIRECTORY "${arg_DIRECTORY}" LABELS "${labels}")
+  set(test "${arg_PREFIX}${name}")
+  add_test("${test}" "${arg_BINARY}" "${selector}" --coppice-ordinary-case)
+  set_tests_properties("${test}" PROPERTIES LABELS "${labels}")
   if(NOT enabled)
     set_tests_properties("${test}" PROPERTIES DISABLED TRUE)
   endif()

@@ -2,8 +2,12 @@
 # An error here would abort the whole run, so every problem becomes a failing test instead.
 
 cmake_policy(VERSION 3.25)
+if(POLICY CMP0174)
+  cmake_policy(SET CMP0174 NEW) # A keyword's value may be empty.
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/CoppiceCases.cmake")
 
-# Tells the runners when this run began, which also sets it apart from any other.
+# Tells the runners which process runs them, and when it began.
 function(_coppice_mark_start)
   get_property(marked GLOBAL PROPERTY COPPICE_CTEST_STARTED SET)
   if(marked)
@@ -14,7 +18,9 @@ function(_coppice_mark_start)
   set(epoch "$ENV{SOURCE_DATE_EPOCH}")
   unset(ENV{SOURCE_DATE_EPOCH})
   string(TIMESTAMP microseconds "%s%f" UTC)
-  set(ENV{COPPICE_CTEST_STARTED} "${microseconds}")
+  file(REAL_PATH /proc/self process)
+  cmake_path(GET process FILENAME process)
+  set(ENV{COPPICE_CTEST_RUN} "${process} ${microseconds}")
   if(NOT epoch STREQUAL "")
     set(ENV{SOURCE_DATE_EPOCH} "${epoch}")
   endif()
@@ -42,33 +48,43 @@ function(_coppice_include_configuration target stem cmake configurations)
 endfunction()
 
 function(_coppice_discover_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BINARY;RUNNER;CMAKE;DIRECTORY" "PROPERTIES")
-  _coppice_list_properties(listing)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BINARY;RUNNER;CMAKE;JOBS;PREFIX;DIRECTORY;VARIABLES;MODIFICATIONS" "PROPERTIES")
+  _coppice_list(output listing)
   if(NOT listing)
     return()
   endif()
   string(JSON count LENGTH "${listing}")
-  if(count EQUAL 0)
+  if(count GREATER 0)
+    math(EXPR last "${count} - 1")
+    foreach(index RANGE ${last})
+      string(JSON property GET "${listing}" ${index})
+      _coppice_add_property("${property}")
+    endforeach()
+  elseif(NOT output MATCHES "\ncoppice-case: ")
     _coppice_add_failing_test("${arg_CMAKE}" ${target}.NO_PROPERTIES
       "${arg_BINARY} has no property. Define one with COPPICE_PROPERTY in its SOURCES.")
-    return()
   endif()
-  math(EXPR last "${count} - 1")
-  foreach(index RANGE ${last})
-    string(JSON property GET "${listing}" ${index} name)
-    set(test "${target}.${property}")
-    add_test("${test}" "${arg_RUNNER}" run "${arg_BINARY}" --property "${property}")
-    # The runner bounds each execution, and replay and shrinking lie outside the budget, so no timeout
-    # fits. TIMEOUT 0 would still yield to `ctest --timeout`.
-    set_tests_properties("${test}" PROPERTIES LABELS property TIMEOUT 9999999
-      WORKING_DIRECTORY "${arg_DIRECTORY}")
-    _coppice_set_test_properties("${test}")
-  endforeach()
+  _coppice_add_cases("${output}")
 endfunction()
 
-# The JSON array of the binary's properties; empty, after adding a failing test, when there is none to be had.
-function(_coppice_list_properties out)
-  set(${out} "" PARENT_SCOPE)
+function(_coppice_add_property property)
+  string(JSON name GET "${property}" name)
+  string(JSON jobs ERROR_VARIABLE has_no_jobs GET "${property}" settings jobs)
+  if(has_no_jobs)
+    set(jobs ${arg_JOBS})
+  endif()
+  set(test "${target}.${name}")
+  add_test("${test}" "${arg_RUNNER}" run "${arg_BINARY}" --property "${name}")
+  # The runner bounds each execution, and replay and shrinking lie outside the budget, so no timeout
+  # fits. TIMEOUT 0 would still yield to `ctest --timeout`.
+  set_tests_properties("${test}" PROPERTIES LABELS property TIMEOUT 9999999 PROCESSORS ${jobs})
+  _coppice_set_test_properties("${test}")
+endfunction()
+
+# What the binary prints for --list, and the JSON array of its properties. When there is none to be had, the
+# array is empty and a failing test is added.
+function(_coppice_list out_output out_listing)
+  set(${out_listing} "" PARENT_SCOPE)
   if(NOT EXISTS "${arg_BINARY}")
     _coppice_add_failing_test("${arg_CMAKE}" ${target}.NOT_BUILT
       "${arg_BINARY} does not exist. Build the target ${target} first.")
@@ -77,12 +93,14 @@ function(_coppice_list_properties out)
   if(NOT IS_DIRECTORY "${arg_DIRECTORY}")
     execute_process(COMMAND "${arg_CMAKE}" -E make_directory "${arg_DIRECTORY}" ERROR_QUIET)
   endif()
-  execute_process(COMMAND "${arg_BINARY}" --list WORKING_DIRECTORY "${arg_DIRECTORY}" TIMEOUT 120
+  _coppice_environment_launcher(launcher)
+  execute_process(COMMAND ${launcher} "${arg_BINARY}" --list WORKING_DIRECTORY "${arg_DIRECTORY}" TIMEOUT 120
     INPUT_FILE /dev/null RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE errors)
-  if(status EQUAL 0 AND output MATCHES "coppice-list: ([^\n]*)")
+  if(status EQUAL 0 AND output MATCHES "\ncoppice-list: ([^\n]*)")
     string(JSON listing ERROR_VARIABLE malformed GET "${CMAKE_MATCH_1}" properties)
     if(NOT malformed)
-      set(${out} "${listing}" PARENT_SCOPE)
+      set(${out_output} "${output}" PARENT_SCOPE)
+      set(${out_listing} "${listing}" PARENT_SCOPE)
       return()
     endif()
   endif()
@@ -91,8 +109,23 @@ function(_coppice_list_properties out)
     "${arg_BINARY} --list gave no list of properties (status: ${status}). It printed:\n${printed}")
 endfunction()
 
-# One pair at a time, so that a value may be a list or empty.
+# The words that run a program in the test's environment. Two steps give `reset` the meaning that it has in CTest.
+function(_coppice_environment_launcher out)
+  set(words "")
+  if(arg_VARIABLES MATCHES ";")
+    set(words "${arg_CMAKE};-E;env;${arg_VARIABLES};--")
+  endif()
+  if(NOT "${arg_MODIFICATIONS}" STREQUAL "")
+    string(REGEX REPLACE "(^|[^\\;]);+([^;])" "\\1;--modify;\\2" modifications "${arg_MODIFICATIONS}")
+    string(APPEND words ";${arg_CMAKE};-E;env;${modifications};--")
+  endif()
+  set(${out} "${words}" PARENT_SCOPE)
+endfunction()
+
 function(_coppice_set_test_properties test)
+  set_tests_properties("${test}" PROPERTIES WORKING_DIRECTORY "${arg_DIRECTORY}" ENVIRONMENT "${arg_VARIABLES}"
+    ENVIRONMENT_MODIFICATION "${arg_MODIFICATIONS}" SKIP_RETURN_CODE 77)
+  # One pair at a time, so that a value may be a list or empty.
   set(name "")
   foreach(word IN LISTS arg_PROPERTIES)
     if(name STREQUAL "")

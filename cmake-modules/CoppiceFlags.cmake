@@ -31,7 +31,7 @@ function(_coppice_instrumentation_flags out_compile out_link)
   if(arg_SANITIZERS)
     list(SORT arg_SANITIZERS)
     list(JOIN arg_SANITIZERS "," names)
-    list(APPEND common -fsanitize=${names} -fno-sanitize-recover=all)
+    list(APPEND common -fsanitize=${names})
     list(APPEND link -fsanitize=${names})
   endif()
 

@@ -107,6 +107,8 @@ function(_coppice_choose_twins target out)
   get_property(items TARGET ${target} PROPERTY COPPICE_NO_INSTRUMENT)
   _coppice_words(names "${items}")
   _coppice_closure(originals "${names}")
+  get_property(bare TARGET ${target} PROPERTY COPPICE_BARE_TWINS)
+  list(REMOVE_ITEM originals ${bare})
 
   foreach(library IN LISTS libraries)
     if(library IN_LIST originals)

@@ -1,9 +1,10 @@
 # The options of add_property_test: their names, checks and defaults.
 
 function(_coppice_option_names switches values lists)
-  set(${switches} KEEP_NDEBUG REQUIRE_TRACES BOOST_TEST PARENT_SCOPE)
+  _coppice_framework_options(frameworks)
+  set(${switches} KEEP_NDEBUG REQUIRE_TRACES ${frameworks} PARENT_SCOPE)
   set(${values} BUDGET MIN_BUDGET MAX_BUDGET INPUT_TIMEOUT MEMORY_LIMIT COVERAGE JOBS EXAMPLES
-    WORKING_DIRECTORY SEED_CORPUS DICTIONARY PARENT_SCOPE)
+    WORKING_DIRECTORY SEED_CORPUS DICTIONARY TEST_PREFIX PARENT_SCOPE)
   set(${lists} SOURCES LIBRARIES NO_INSTRUMENT SANITIZERS PROPERTIES PARENT_SCOPE)
 endfunction()
 
@@ -32,9 +33,6 @@ function(_coppice_check_options)
       _coppice_reject("${option} has no value." "Give it one, or leave it out.")
     endif()
   endforeach()
-  if(NOT arg_SOURCES)
-    _coppice_reject("there are no SOURCES." "Name the files that hold the properties.")
-  endif()
   # A list swallows a misspelt option that follows it.
   foreach(word IN LISTS arg_SOURCES)
     if(word MATCHES "^[A-Z_]+$" AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${word}")
@@ -68,6 +66,13 @@ endfunction()
 
 # The compiler knows best which sanitizers it has, which go together, and whether their runtimes are there.
 function(_coppice_check_sanitizers)
+  if("memory" IN_LIST arg_SANITIZERS OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=([a-z-]+,)*memory")
+    _coppice_reject("MemorySanitizer needs all code to be built with it, and the C++ library and Coppice's engine \
+are not, so it would report reads that are correct."
+      "Use SANITIZERS address undefined. To look for uninitialised reads, run the test binary with --replay under \
+Valgrind.")
+    return()
+  endif()
   if(NOT arg_SANITIZERS)
     return()
   endif()
@@ -122,6 +127,41 @@ function(_coppice_check_library_names target)
       _coppice_reject_word("${word}" " or a known library (write -l${word} to link one of that name)")
     endif()
   endforeach()
+endfunction()
+
+# The option that names a test framework, if there is one.
+function(_coppice_take_framework out)
+  _coppice_framework_options(options)
+  set(given "")
+  foreach(option IN LISTS options)
+    if(arg_${option})
+      list(APPEND given ${option})
+    endif()
+  endforeach()
+  if(given MATCHES "^([^;]+);([^;]+)" AND NOT CMAKE_MATCH_2 STREQUAL "GOOGLETEST")
+    _coppice_reject("${CMAKE_MATCH_1} and ${CMAKE_MATCH_2} cannot share a binary." "Make a test for each.")
+  endif()
+  set(${out} "${given}" PARENT_SCOPE)
+endfunction()
+
+# Takes from PROPERTIES what must also hold when the test is listed, replayed or fuzzed.
+function(_coppice_take_environment)
+  set(arg_ENVIRONMENT "COPPICE_ENVIRONMENT_OF=${target}") # Tells the runner that CTest has applied all this.
+  set(arg_ENVIRONMENT_MODIFICATION "")
+  set(other_properties "") # As the text of CMake arguments.
+  set(name "")
+  foreach(word IN LISTS arg_PROPERTIES)
+    if(name STREQUAL "")
+      set(name "${word}")
+      continue()
+    elseif(name MATCHES "^ENVIRONMENT(_MODIFICATION)?$")
+      string(APPEND arg_${name} ";${word}")
+    else()
+      string(APPEND other_properties " ${name} [====[${word}]====]")
+    endif()
+    set(name "")
+  endforeach()
+  return(PROPAGATE arg_ENVIRONMENT arg_ENVIRONMENT_MODIFICATION other_properties)
 endfunction()
 
 function(_coppice_default_options)

@@ -6,8 +6,12 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceFlags.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CoppiceFrameworks.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceGraph.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CoppiceIncludes.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CoppiceNdebug.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceOptions.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CoppiceRuntime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceSettings.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceTwinDirectory.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CoppiceTwins.cmake")
@@ -17,6 +21,8 @@ function(add_property_test target)
   _coppice_option_names(switches values lists)
   cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" "${values}" "${lists}")
   _coppice_check_options()
+  _coppice_take_framework(framework)
+  _coppice_take_environment()
   _coppice_default_options()
 
   add_executable(${target} ${arg_SOURCES})
@@ -26,6 +32,11 @@ function(add_property_test target)
     "LINKER:--dynamic-list=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exported-symbols.txt")
   set_target_properties(${target} PROPERTIES
     COPPICE_COMPILE_FLAGS "${compile_flags}" COPPICE_LINK_FLAGS "${link_flags}")
+  if(arg_SANITIZERS)
+    target_link_options(${target} PRIVATE LINKER:--undefined=coppice_undefined_hook)
+  endif()
+  get_target_property(has_libcxx Coppice::engine COPPICE_HAS_LIBCXX)
+  set_property(TARGET ${target} PROPERTY COPPICE_ENGINE_HAS_LIBCXX ${has_libcxx})
   _coppice_link_libraries()
   _coppice_embed_settings()
   _coppice_register_tests()
@@ -35,6 +46,7 @@ function(add_property_test target)
     add_dependencies(${target} ${built_runner})
   endif()
 
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _coppice_end_directory ${target} \"${framework}\")")
   get_property(scheduled GLOBAL PROPERTY COPPICE_TESTS SET)
   if(NOT scheduled)
     # Deferred twice, to come after the project's own deferred calls.
@@ -51,48 +63,44 @@ function(_coppice_link_libraries)
     list(REMOVE_ITEM items "" general)
     set(${option} "${items}")
     set_property(TARGET ${target} PROPERTY COPPICE_${option} "${items}")
-    _coppice_remember_imports(${target} "${items}")
   endforeach()
 
   # The linker keeps the first copy of an inline function, which must be the instrumented one.
   list(REMOVE_ITEM LIBRARIES ${NO_INSTRUMENT})
   set(items ${LIBRARIES} ${NO_INSTRUMENT})
-  if(arg_BOOST_TEST)
-    find_package(Boost REQUIRED COMPONENTS unit_test_framework)
-    # A header-only module must not load the library too: they would destroy each other's globals.
-    list(APPEND items -Wl,--push-state,--as-needed Boost::unit_test_framework -Wl,--pop-state Coppice::adapter)
-  else()
-    list(APPEND items Coppice::main)
-  endif()
   # Not target_link_libraries, which would forbid one of its two signatures to the user.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${items})
 endfunction()
 
+# By now the test has the sources and libraries that were added after the call, and imported ones are still in sight.
+function(_coppice_end_directory target framework)
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/coppice-generated/")
+  if(NOT sources)
+    _coppice_reject("there are no SOURCES." "Name the files that hold the properties.")
+  endif()
+  _coppice_adopt_frameworks(${target} "${framework}")
+  get_property(items TARGET ${target} PROPERTY LINK_LIBRARIES)
+  _coppice_remember_imports(${target} "${items}")
+  _coppice_remember_include_directories(${target})
+  _coppice_scan_if_it_has_modules(${target} ${target})
+endfunction()
+
 # Has CTest call _coppice_discover_tests (CoppiceDiscover.cmake) whenever it starts.
 function(_coppice_register_tests)
-  set(properties "")
-  foreach(word IN LISTS arg_PROPERTIES)
-    string(APPEND properties " [====[${word}]====]")
-  endforeach()
-  set(cases "")
-  if(arg_BOOST_TEST)
-    set(cases "\
-include([====[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CoppiceCases.cmake]====])
-_coppice_discover_cases(${target}
-  BINARY [====[$<TARGET_FILE:${target}>]====]
-  DIRECTORY [====[${arg_WORKING_DIRECTORY}]====]
-  PROPERTIES${properties})
-")
-  endif()
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/coppice-generated/${target}")
   file(GENERATE OUTPUT "${stem}/tests-$<CONFIG>.cmake" CONTENT "\
 _coppice_discover_tests(${target}
   BINARY [====[$<TARGET_FILE:${target}>]====]
   RUNNER [====[$<TARGET_FILE:Coppice::runner>]====]
   CMAKE [====[${CMAKE_COMMAND}]====]
+  JOBS ${arg_JOBS}
+  PREFIX [====[${arg_TEST_PREFIX}]====]
   DIRECTORY [====[${arg_WORKING_DIRECTORY}]====]
-  PROPERTIES PROCESSORS ${arg_JOBS}${properties})
-${cases}")
+  VARIABLES [====[${arg_ENVIRONMENT}]====]
+  MODIFICATIONS [====[${arg_ENVIRONMENT_MODIFICATION}]====]
+  PROPERTIES${other_properties})
+")
 
   _coppice_configurations(configurations)
   file(WRITE "${stem}/tests.cmake" "\
@@ -108,9 +116,17 @@ function(_coppice_finish)
   set(binaries "")
   foreach(target IN LISTS tests)
     _coppice_check_library_names(${target})
+    _coppice_check_runtime(${target})
+    _coppice_leave_frameworks_uninstrumented(${target})
+    _coppice_agree_on_ndebug(${target})
+    _coppice_scan_if_it_has_modules(${target} ${target})
     _coppice_choose_twins(${target} twinned)
-    _coppice_link_twins(${target} "${twinned}")
     _coppice_record_libraries(${target} "${twinned}")
+    _coppice_link_twins(${target} "${twinned}")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Coppice::adapter)
+    get_property(launcher TARGET ${target} PROPERTY CXX_LINKER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY CXX_LINKER_LAUNCHER
+      sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/keep-properties.sh" ${launcher})
     string(APPEND binaries "$<TARGET_FILE:${target}>\n")
   endforeach()
 

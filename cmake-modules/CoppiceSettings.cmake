@@ -1,9 +1,14 @@
 # Embeds a test's settings in its binary, as the array `coppice_settings`: key, value, ..., nullptr.
 
+function(_coppice_string_literal out value)
+  string(REPLACE ")coppice\"" ")coppice\" \")coppice\\\"\" R\"coppice(" value "${value}")
+  set(${out} "R\"coppice(${value})coppice\"" PARENT_SCOPE)
+endfunction()
+
 # Appends one key and value to `variable`, as C++.
 function(_coppice_append_setting variable key value)
-  string(REPLACE ")coppice\"" ")coppice\" \")coppice\\\"\" R\"coppice(" value "${value}")
-  set(${variable} "${${variable}}    \"${key}\", R\"coppice(${value})coppice\",\n" PARENT_SCOPE)
+  _coppice_string_literal(literal "${value}")
+  set(${variable} "${${variable}}    \"${key}\", ${literal},\n" PARENT_SCOPE)
 endfunction()
 
 function(_coppice_embed_settings)
@@ -12,12 +17,21 @@ function(_coppice_embed_settings)
   _coppice_append_setting(entries source_dir "${CMAKE_CURRENT_SOURCE_DIR}")
   _coppice_append_setting(entries build_dir "${CMAKE_BINARY_DIR}")
   _coppice_append_setting(entries config "$<CONFIG>")
+  _coppice_append_setting(entries compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   _coppice_append_setting(entries cmake "${CMAKE_COMMAND}")
+  list(REMOVE_ITEM values TEST_PREFIX)
   foreach(option IN LISTS values)
     string(TOLOWER ${option} key)
     _coppice_append_setting(entries ${key} "${arg_${option}}")
   endforeach()
   _coppice_append_setting(entries require_traces "$<BOOL:${arg_REQUIRE_TRACES}>")
+
+  # lib/session/test_environment.cpp reads these from the file.
+  set(environment "")
+  foreach(option WORKING_DIRECTORY ENVIRONMENT ENVIRONMENT_MODIFICATION)
+    _coppice_string_literal(literal "${arg_${option}}")
+    string(APPEND environment "\n    ${literal} \"\\0\"")
+  endforeach()
 
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/coppice-generated/${target}/settings")
   file(GENERATE OUTPUT "${stem}-$<CONFIG>.cpp" CONTENT "\
@@ -25,6 +39,7 @@ function(_coppice_embed_settings)
 extern \"C\" __attribute__((visibility(\"default\"))) const char* const coppice_settings[];
 const char* const coppice_settings[] = {
 ${entries}$<GENEX_EVAL:$<TARGET_PROPERTY:${target},COPPICE_LIBRARY_SETTINGS>>    nullptr};
+__attribute__((used, retain, section(\".coppice.environment\"))) static const char environment[] =${environment};
 ")
   target_sources(${target} PRIVATE "${stem}-$<CONFIG>.cpp")
   _coppice_configurations(configurations)
@@ -37,7 +52,7 @@ endfunction()
 # Tells the runner which libraries lack compiler coverage, and so need some other kind.
 function(_coppice_record_libraries target twinned)
   set(entries "")
-  get_property(items TARGET ${target} PROPERTY COPPICE_LIBRARIES)
+  get_property(items TARGET ${target} PROPERTY LINK_LIBRARIES)
   _coppice_library_files(uninstrumented "${items}" "${twinned}")
   get_property(items TARGET ${target} PROPERTY COPPICE_NO_INSTRUMENT)
   _coppice_library_files(no_instrument "${items}" "")
@@ -45,7 +60,17 @@ function(_coppice_record_libraries target twinned)
   _coppice_closure(below "${names}")
   _coppice_library_files(excluded "${below}" "")
   list(REMOVE_ITEM uninstrumented ${no_instrument} ${excluded})
-  foreach(key uninstrumented no_instrument)
+  # `coppice coverage` names the functions of these that the linker left out.
+  set(static_twins "")
+  set(test ${target})
+  foreach(library IN LISTS twinned)
+    get_target_property(type ${library} TYPE)
+    if(type STREQUAL "STATIC_LIBRARY")
+      _coppice_twin_name(twin ${library})
+      list(APPEND static_twins "$<TARGET_FILE:${twin}>")
+    endif()
+  endforeach()
+  foreach(key uninstrumented no_instrument static_twins)
     foreach(file IN LISTS ${key})
       _coppice_append_setting(entries ${key} "${file}")
     endforeach()

@@ -3,8 +3,7 @@
 if(NOT TARGET SQLiteCpp)
   find_package(SQLiteCpp REQUIRED)
 endif()
-pkg_check_modules(COPPICE_CORPUS_NEEDS REQUIRED IMPORTED_TARGET GLOBAL libxxhash fmt)
+pkg_check_modules(COPPICE_CORPUS_NEEDS REQUIRED IMPORTED_TARGET GLOBAL expat libxxhash fmt)
 
 coppice_add_library(coppice_corpus HOT ".")
-target_link_libraries(coppice_corpus PUBLIC coppice_engine SQLiteCpp PkgConfig::COPPICE_CORPUS_NEEDS)
-coppice_load_lazily(coppice_corpus libgit2)
+target_link_libraries(coppice_corpus PUBLIC coppice_runners_engine SQLiteCpp PkgConfig::COPPICE_CORPUS_NEEDS)

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include <SQLiteCpp/Backup.h>
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -87,16 +88,29 @@ Database::Database(std::string path, Access access) : path_(std::move(path)) {
   explaining_errors([&] { connect(access); });
   distrust_schema(connection_->getHandle());
   Transaction reading(*this, Transaction::Mode::read);
-  const bool ready = has_schema();
+  const std::int64_t version = stored_version();
   reading.commit();
-  if (read_only_ && !ready) refuse_as_damaged("it is empty");
+  if (read_only_ && version == 0) refuse_as_damaged("it is empty");
+  if (read_only_ && version < schema_version) migrate_in_a_copy();
   if (read_only_) return;
 
   explaining_errors([&] { enable_write_ahead_log(); });
-  if (ready) return;
-  Transaction creating(*this);
-  if (!has_schema()) execute(schema_sql());
-  creating.commit();
+  if (version == schema_version) return;
+  Transaction changing(*this);
+  if (const std::int64_t now = stored_version();
+      now < schema_version)  // Another process may have been first.
+    execute(now == 0 ? schema_sql() : migration_sql());
+  changing.commit();
+}
+
+void Database::migrate_in_a_copy() {
+  explaining_errors([&] {
+    auto copy = std::make_unique<SQLite::Database>(in_memory, SQLITE_OPEN_READWRITE);
+    SQLite::Backup(*copy, *connection_).executeStep();
+    connection_ = std::move(copy);
+  });
+  distrust_schema(connection_->getHandle());
+  execute(migration_sql() + "PRAGMA query_only = true");
 }
 
 Database::~Database() = default;
@@ -116,23 +130,33 @@ void Database::connect(Access access) {
   const int mode = read_only_ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   connection_ =
       std::make_unique<SQLite::Database>(uri, mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, busy_timeout_ms);
+
+  // Even a reader makes an index of the log on disk. Without room for that, it can keep one in memory.
+  const int code = connection_->tryExec("PRAGMA schema_version");
+  if (read_only_ || (code != SQLITE_IOERR && code != SQLITE_FULL && code != SQLITE_CANTOPEN)) return;
+  connection_.reset();
+  read_only_ = is_out_of_room_ = true;
+  std::error_code no_log;
+  const bool has_log = std::filesystem::file_size(path_ + "-wal", no_log) > 0 && !no_log;
+  connection_ = std::make_unique<SQLite::Database>(uri + (has_log ? "?readonly_shm=1" : "?immutable=1"),
+                                                   SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, busy_timeout_ms);
 }
 
-bool Database::has_schema() {
+std::int64_t Database::stored_version() {
   const auto number = [&](const char* sql) {
     Query query(*this, sql);
     return query.next() ? query.integer() : 0;
   };
   const std::int64_t application = number("PRAGMA application_id");
   const std::int64_t version = number("PRAGMA user_version");
-  if (application == 0 && version == 0 && number("SELECT count(*) FROM sqlite_schema") == 0) return false;
+  if (application == 0 && version == 0 && number("SELECT count(*) FROM sqlite_schema") == 0) return 0;
   if (application != schema_application_id) refuse_as_damaged("another program made it");
   if (version > schema_version) {
     throw Error(concat("the database ", printable(path_), " was written by a newer Coppice (schema ", version,
                        "; this one reads ", schema_version, "); upgrade Coppice, or name another"));
   }
   if (version < 1) refuse_as_damaged("it has no schema version");
-  return true;
+  return version;
 }
 
 // Changing the journal mode ignores the busy timeout, so it fails when several processes create one file.
@@ -190,6 +214,11 @@ void Query::bind(const Revision& revision) {
   bind(revision.branch);
 }
 
+void Query::bind(const Build& build) {
+  bind(build.kind);
+  bind(build.tree);
+}
+
 Query& Query::with_row_of(const Query& source) {
   restart();
   for (int index = 0; index < source.statement_->getColumnCount(); ++index) {
@@ -242,8 +271,10 @@ Transaction::Transaction(Database& database, Mode mode) : database_(database) {
     database.execute("BEGIN");
     return;
   }
-  if (database.read_only_)
-    throw Error(concat("the database ", printable(database.path_), ' ', read_only_advice));
+  if (database.read_only_) {
+    throw Error(concat("the database ", printable(database.path_), ' ',
+                       advice_for(database.is_out_of_room_ ? SQLITE_FULL : SQLITE_READONLY)));
+  }
   // A transaction that begins by reading is refused at once if it must then wait to write.
   database.execute(
       concat("PRAGMA synchronous = ", mode == Mode::durable_write ? "FULL" : "NORMAL", "; BEGIN IMMEDIATE"));

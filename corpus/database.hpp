@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "base/json.hpp"
-#include "corpus/revision.hpp"
+#include "base/revision.hpp"
 
 namespace SQLite {  // NOLINT(readability-identifier-naming)
 class Database;
@@ -25,7 +25,8 @@ class Database {
 
   static constexpr const char* in_memory = ":memory:";
 
-  // Checks the schema's version, and creates a database that is missing unless access is read-only.
+  // Creates a database that is missing and migrates an older one. With read-only access the file stays as it
+  // is.
   Database(std::string path, Access access);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
@@ -42,13 +43,15 @@ class Database {
   friend class Transaction;
 
   void connect(Access access);
-  bool has_schema();
+  std::int64_t stored_version();  // 0 for an empty file.
+  void migrate_in_a_copy();
   void enable_write_ahead_log();
   template <class Action>
   auto explaining_errors(Action action) const;
 
   std::string path_;
   bool read_only_ = false;
+  bool is_out_of_room_ = false;
   std::unique_ptr<SQLite::Database> connection_;
 };
 
@@ -57,7 +60,7 @@ struct Blob {
 };
 
 // Parameters are bound, and columns read, from left to right. A PropertyKey stands for two of them
-// (target, property) and a Revision for three (commit_hash, changes, branch).
+// (target, property), as does a Build, and a Revision for three (commit_hash, changes, branch).
 class Query {
  public:
   Query(Database& database, const std::string& sql);
@@ -83,6 +86,7 @@ class Query {
   Json json();
   std::vector<std::string> texts();  // From a JSON array.
   PropertyKey key() { return {text(), text()}; }
+  Build build() { return {text(), text()}; }
   Revision revision() { return {text(), text(), text()}; }
 
  private:
@@ -92,6 +96,7 @@ class Query {
   void bind(double number);
   void bind(const PropertyKey& key);
   void bind(const Revision& revision);
+  void bind(const Build& build);
   void bind(const std::vector<std::string>& texts);
   void bind(std::integral auto number) { bind_integer(static_cast<std::int64_t>(number)); }
   void bind_integer(std::int64_t number);

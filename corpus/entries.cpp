@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "corpus/cover.hpp"
 #include "corpus/database.hpp"
+#include "corpus/keyframes.hpp"
 #include "search/observation.hpp"
 
 namespace coppice::detail {
@@ -33,6 +34,7 @@ std::vector<std::uint32_t> unpacked_features(const std::string& bytes) {
 // A long search finds more entries than are kept. Most only repeat a loop another number of times, and the
 // large ones that alone reach some code must not be evicted for them.
 int usefulness(const CorpusEntry& entry) {
+  if (!entry.passed) return 0;  // It may show a known bug, so it must not be pushed.
   const auto reaches_point = [](std::uint32_t feature) { return tier_of(feature) == Tier::reached; };
   return std::ranges::any_of(entry.features, reaches_point) ? 2 : 1;
 }
@@ -47,6 +49,11 @@ std::vector<CorpusEntry> EntryTable::best(const PropertyKey& key, std::size_t li
     entries.push_back({rows.text(), unpacked_features(rows.text()), rows.text()});
   }
   return entries;
+}
+
+std::optional<std::string> EntryTable::tree_of(const PropertyKey& key, const std::string& hash) const {
+  Query row(database_, concat("SELECT tree", entries_of_property, " AND hash = ?"));
+  return row.with(key, hash).next() ? std::optional(row.text()) : std::nullopt;
 }
 
 std::size_t EntryTable::count(const PropertyKey& key) const {
@@ -84,7 +91,7 @@ void EntryTable::update(const PropertyKey& key, const std::vector<CorpusEntry>& 
 
 std::size_t EntryTable::minimise(const PropertyKey& key) {
   struct Build {
-    std::vector<std::int64_t> rows;
+    std::vector<std::string> hashes;
     std::vector<std::vector<std::uint32_t>> features;
   };
 
@@ -92,27 +99,50 @@ std::size_t EntryTable::minimise(const PropertyKey& key) {
   const std::size_t before = count(key);
   std::map<std::string, Build> builds;
   // A useful entry without features was found without coverage, so nothing is known to replace it.
-  Query rows(database_, concat("SELECT build, rowid, features", entries_of_property,
+  Query rows(database_, concat("SELECT build, hash, features", entries_of_property,
                                " AND (length(features) > 0 OR NOT useful) ORDER BY ", rank_order));
   for (rows.with(key); rows.next();) {
     Build& build = builds[rows.text()];
-    build.rows.push_back(rows.integer());
+    build.hashes.push_back(rows.text());
     build.features.push_back(unpacked_features(rows.text()));
   }
-  Query erase(database_, "DELETE FROM entries WHERE rowid = ?");
+  std::vector<std::string> needless;
   for (auto& [name, build] : builds) {
     const std::vector<bool> kept = greedy_cover(std::move(build.features));
     for (std::size_t index = 0; index < kept.size(); ++index) {
-      if (!kept[index]) erase.with(build.rows[index]).run();
+      if (!kept[index]) needless.push_back(build.hashes[index]);
     }
   }
+  erase_but_witnesses(key, needless);
   const std::size_t removed = before - count(key);
   transaction.commit();
   return removed;
 }
 
-void EntryTable::trim(const PropertyKey& key) {
-  keep_first_rows(database_, "entries", key, rank_order, limits_.entries);
+void EntryTable::erase(const PropertyKey& key, const std::vector<std::string>& hashes) {
+  Transaction transaction(database_);
+  erase_but_witnesses(key, hashes);
+  transaction.commit();
+}
+
+void EntryTable::trim(const PropertyKey& key) { keep_best(key, limits_.entries); }
+
+void EntryTable::keep_best(const PropertyKey& key, std::size_t count) {
+  Query rows(database_,
+             concat("SELECT hash", entries_of_property, " ORDER BY ", rank_order, " LIMIT -1 OFFSET ?"));
+  std::vector<std::string> rest;
+  for (rows.with(key, count); rows.next();) rest.push_back(rows.text());
+  erase_but_witnesses(key, rest);
+}
+
+// On a branch that has lost a key-frame, its witness looks redundant.
+void EntryTable::erase_but_witnesses(const PropertyKey& key, const std::vector<std::string>& hashes) {
+  if (hashes.empty()) return;
+  const std::set<std::string> witnesses = KeyframeTable(database_).witnesses(key);
+  Query erase(database_, concat("DELETE", entries_of_property, " AND hash = ?"));
+  for (const std::string& hash : hashes) {
+    if (!witnesses.contains(hash)) erase.with(key, hash).run();
+  }
 }
 
 void EntryTable::trim_bytes(const PropertyKey& key) {
@@ -121,7 +151,7 @@ void EntryTable::trim_bytes(const PropertyKey& key) {
   sizes.with(key);
   for (std::size_t fitting = 0; sizes.next(); ++fitting) {
     bytes += sizes.count();
-    if (bytes > limits_.bytes) return keep_first_rows(database_, "entries", key, rank_order, fitting);
+    if (bytes > limits_.bytes) return keep_best(key, fitting);
   }
 }
 

@@ -2,25 +2,21 @@
 //
 // Entries rank by whether the last run that tried them found them useful, and most so if for a coverage point
 // rather than a count of its hits; then by how lately, then by smallness. They load from the top of that
-// order and are evicted from the bottom.
+// order and are evicted from the bottom, except for the witnesses of key-frames.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "corpus/revision.hpp"
+#include "base/corpus_entry.hpp"
+#include "base/revision.hpp"
 
 namespace coppice::detail {
 
 class Database;
-
-struct CorpusEntry {
-  std::string tree;  // Opaque. Equal trees are one entry.
-  std::vector<std::uint32_t> features;
-  std::string build;  // Features compare only within one build.
-};
 
 // For each property. These are guesses at what a short run can still replay.
 struct CorpusLimits {
@@ -33,6 +29,7 @@ class EntryTable {
   EntryTable(Database& database, CorpusLimits limits) : database_(database), limits_(limits) {}
 
   std::vector<CorpusEntry> best(const PropertyKey& key, std::size_t limit) const;
+  std::optional<std::string> tree_of(const PropertyKey& key, const std::string& hash) const;
   std::size_t count(const PropertyKey& key) const;
 
   // `useful` holds new finds, and loaded entries that still added coverage, with their present features.
@@ -45,9 +42,12 @@ class EntryTable {
   std::size_t minimise(const PropertyKey& key);
 
   void trim(const PropertyKey& key);  // Drops the entries beyond the bound on their number.
+  void erase(const PropertyKey& key, const std::vector<std::string>& hashes);  // But no witness.
 
  private:
+  void erase_but_witnesses(const PropertyKey& key, const std::vector<std::string>& hashes);
   void trim_bytes(const PropertyKey& key);
+  void keep_best(const PropertyKey& key, std::size_t count);
 
   Database& database_;
   CorpusLimits limits_;

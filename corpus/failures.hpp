@@ -10,44 +10,22 @@
 #include <string_view>
 #include <vector>
 
+#include "base/failure.hpp"
 #include "base/json.hpp"
-#include "corpus/revision.hpp"
+#include "base/rename.hpp"
+#include "base/revision.hpp"
+#include "base/verdict.hpp"
 
 namespace coppice::detail {
 
 class Database;
 
-// One failing execution.
-struct FailureRecord {
-  PropertyKey key;
-  std::string kind;  // "check", "crash", ...
-  std::string message;
-  std::string location;  // "file:line"
-  std::string identity;  // The kind with the assertion site or the top functions.
-  Json input;
-  std::string tree;  // Opaque: a hint for mutation.
-  std::string stack;
-  std::string output;
-  std::vector<std::string> events;  // Key-frame names.
-};
-
-enum class ReplayResult : std::uint8_t { failed, passed, stale };
-
 struct ReplayOutcome {
   Revision revision;
-  ReplayResult result = ReplayResult::failed;
+  Verdict result = Verdict::failed;
   Timestamp first_seen = 0;
   Timestamp last_seen = 0;
-};
-
-struct StoredFailure : FailureRecord {
-  std::string hash;                  // short_id(hash) is its ID.
-  std::vector<std::string> aliases;  // The hashes of the inputs that were shrunk to this one, oldest first.
-  std::optional<Json> unshrunk;      // The first of those inputs.
-  Revision found_in;
-  Timestamp found_at = 0;
-
-  std::vector<std::string> hashes() const;  // The aliases, then the hash.
+  Build build{};
 };
 
 class FailureTable {
@@ -56,21 +34,30 @@ class FailureTable {
 
   // Both record a failed outcome, return the input's hash, and are on disk by then. Saving an input again
   // renews its details.
-  std::string save(const FailureRecord& failure, const Revision& revision);
-  std::string save_shrunk(const std::string& earlier_hash, const FailureRecord& failure,
-                          const Revision& revision);
+  std::string save(const Failure& failure, const Revision& revision, const Build& build = {});
+  std::string save_shrunk(const std::string& earlier_hash, const Failure& failure, const Revision& revision,
+                          const Build& build = {});
 
-  void record_outcome(const std::string& hash, ReplayResult result, const Revision& revision);
-  std::vector<ReplayOutcome> outcomes(const StoredFailure& failure) const;  // Oldest first.
+  void record_outcome(const std::string& hash, Verdict result, const Revision& revision,
+                      const Build& build = {});
+
+  // Oldest first, and without the passes that are no evidence of a fix.
+  std::vector<ReplayOutcome> outcomes(const Failure& failure) const;
+
+  // Stores it, with its history, under the names that the code has now. Returns its new hash. Under another
+  // key the old one stays, for code that has the old names.
+  std::string rename(const Failure& failure, const PropertyKey& key, const std::vector<Rename>& renames);
+
+  std::vector<PropertyKey> keys() const;
 
   // Oldest first.
-  std::vector<StoredFailure> all() const;
-  std::vector<StoredFailure> of(const PropertyKey& key) const;
+  std::vector<Failure> all() const;  // Each under its latest names.
+  std::vector<Failure> of(const PropertyKey& key) const;
 
   // By a prefix of its hash or of an alias. Throws Error when none matches, or several (naming them).
-  StoredFailure find(std::string_view id) const;
+  Failure find(std::string_view id) const;
 
-  void forget(const StoredFailure& failure);  // With its aliases, outcomes and trace.
+  void forget(const Failure& failure);  // With its aliases, earlier names, outcomes and trace.
 
  private:
   Database& database_;

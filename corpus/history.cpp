@@ -16,8 +16,8 @@ struct History::Step {
   bool is_fix = false;
   bool was_committed_later = false;  // The outcome names the parent of the commit at `position`.
 
-  bool failed() const { return outcome->result == ReplayResult::failed; }
-  bool passed() const { return outcome->result == ReplayResult::passed; }
+  bool failed() const { return outcome->result == Verdict::failed; }
+  bool passed() const { return outcome->result == Verdict::passed; }
 };
 
 namespace {
@@ -34,7 +34,7 @@ class BranchRepairs {
   explicit BranchRepairs(const std::vector<ReplayOutcome>& outcomes) {
     std::map<std::string_view, const ReplayOutcome*> first_failures;
     for (const ReplayOutcome& outcome : outcomes) {
-      if (outcome.result != ReplayResult::failed || outcome.revision.branch.empty()) continue;
+      if (outcome.result != Verdict::failed || outcome.revision.branch.empty()) continue;
       const ReplayOutcome*& first = first_failures[outcome.revision.branch];
       if (first == nullptr || outcome.first_seen < first->first_seen) first = &outcome;
     }
@@ -58,7 +58,7 @@ class BranchRepairs {
   static bool repairs(const ReplayOutcome& pass, const ReplayOutcome& failure) {
     const bool only_stashed =
         pass.revision.commit == failure.revision.commit && pass.revision.changes.empty();
-    return pass.result == ReplayResult::passed && pass.last_seen > failure.first_seen && !only_stashed;
+    return pass.result == Verdict::passed && pass.last_seen > failure.first_seen && !only_stashed;
   }
 
   std::map<std::string, const ReplayOutcome*> repairs_;
@@ -68,7 +68,7 @@ class BranchRepairs {
 const ReplayOutcome* earliest_failure(const std::vector<ReplayOutcome>& outcomes) {
   const ReplayOutcome* earliest = nullptr;
   for (const ReplayOutcome& outcome : outcomes) {
-    if (outcome.result != ReplayResult::failed) continue;
+    if (outcome.result != Verdict::failed) continue;
     if (earliest == nullptr || outcome.first_seen < earliest->first_seen) earliest = &outcome;
   }
   return earliest;
@@ -102,6 +102,11 @@ bool History::includes(const Revision& revision) const {
   const bool same_branch = revision.branch == present_.branch;
   if (!position_of(revision.commit)) return same_branch && !present_.branch.empty();
   return revision.changes.empty() || revision.changes == present_.changes || same_branch;
+}
+
+std::optional<std::size_t> History::age_of(const Revision& revision) const {
+  const std::optional<std::size_t> position = position_of(revision.commit);
+  return position && !revision.changes.empty() ? position_of_committed(revision) : position;
 }
 
 // People test and then commit. What they tested is then the child of the commit that they tested on.

@@ -46,6 +46,10 @@ class History {
   // or on this branch before a rebase or beyond the end of a shallow clone.
   bool includes(const Revision& revision) const;
 
+  // Orders the ancestors, from 0 for the present commit. Uncommitted changes count as the commit that was
+  // made of them. Nothing for any other revision.
+  std::optional<std::size_t> age_of(const Revision& revision) const;
+
  private:
   struct Step;
 

@@ -12,8 +12,6 @@
 namespace coppice::detail {
 namespace {
 
-constexpr std::size_t max_location_bytes = 65536;
-
 std::optional<std::string> existing_file(std::string path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return std::nullopt;
@@ -38,15 +36,26 @@ std::optional<std::string> newest_database_under(const std::filesystem::path& fo
   return newest;
 }
 
-std::optional<std::string> read_location_file(const std::string& path) {
-  if (!existing_file(path)) return std::nullopt;
-  return read_file(path, max_location_bytes);
-}
-
 }  // namespace
 
 std::string default_database_path(const Repository& repository, const std::string& build_dir) {
   return (repository.common_dir().empty() ? build_dir : repository.common_dir()) + "/coppice/corpus.db";
+}
+
+bool may_hold_database(const std::string& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
+  return error ? error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory
+               : bytes > 0;
+}
+
+void require_reachable_database(const Repository& repository) {
+  const std::string& folder = repository.withheld_dir();
+  if (folder.empty()) return;
+  const std::string path = default_database_path(Repository(), folder);
+  if (!existing_file(folder) && !may_hold_database(path)) return;
+  throw Error(concat("the database of this checkout is out of reach, since git does not open ",
+                     printable(folder), "; mend that, or name a database with --db or COPPICE_DB"));
 }
 
 std::optional<std::string> find_database(const Repository& repository, const std::string& directory) {
@@ -77,16 +86,13 @@ void TargetLocations::remember(const TargetLocation& location) const {
                                          {"examples_root", location.examples_root},
                                          {"source_dir", location.source_dir},
                                          {"build_dir", location.build_dir}})
-                               .pretty() +
-                           '\n';
-  if (read_location_file(path) != text) write_file_atomically(path, text);
+                               .pretty();
+  if (read_small_text(path) != text) write_file_atomically(path, text + '\n');
 }
 
 std::optional<TargetLocation> TargetLocations::find(const std::string& target) const {
   try {
-    const std::optional<std::string> text = read_location_file(path_of(target));
-    if (!text) return std::nullopt;
-    const Json json = Json::parse(*text);
+    const Json json = Json::parse(read_small_text(path_of(target)).value_or(""));
     return TargetLocation{target, json.at("binary").text(), json.at("examples_root").text(),
                           json.at("source_dir").text(), json.at("build_dir").text()};
   } catch (const Error&) {

@@ -11,6 +11,12 @@ namespace coppice::detail {
 // In the git common directory; without one, in `build_dir`, the top of the build tree.
 std::string default_database_path(const Repository& repository, const std::string& build_dir);
 
+// False only where there is certainly none: a folder that cannot be entered may hold one.
+bool may_hold_database(const std::string& path);
+
+// Throws Error when the default database may be in a repository that cannot be used.
+void require_reachable_database(const Repository& repository);
+
 // The existing default database for a command that is given no binary. Without git, it is sought in the
 // build tree that holds `directory`, or directly under it or a CMake project above it.
 std::optional<std::string> find_database(const Repository& repository, const std::string& directory);

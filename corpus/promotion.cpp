@@ -12,15 +12,6 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 240;
 
-void require_plain_name(std::string_view name, std::string_view role) {
-  if (!name.empty() && name.size() <= max_name_bytes && name.front() != '.' &&
-      name.find_first_of("/\\\n\t") == std::string_view::npos && printable(name) == name) {
-    return;
-  }
-  throw Error(concat(role, " \"", excerpt(name), "\" cannot be a file name; it needs 1 to ", max_name_bytes,
-                     " bytes, with no slash, no control character and no dot in front"));
-}
-
 // People and formatters reorder keys, which does not change a value.
 bool is_same_value(const Json& a, const Json& b) {
   return failure_hash("", "", a) == failure_hash("", "", b);
@@ -66,7 +57,7 @@ Promotion amend_example(const std::string& path, Example stored, const Example& 
     stored.known = example.known;
     additions.push_back("\"known\": " + Json(*stored.known).compact());
   }
-  if (stored.kind.empty() && !example.kind.empty()) {
+  if (stored.known && stored.kind.empty() && !example.kind.empty()) {
     stored.kind = example.kind;
     additions.push_back("\"kind\": " + Json(stored.kind).compact());
   }
@@ -80,6 +71,27 @@ Promotion amend_example(const std::string& path, Example stored, const Example& 
 }
 
 }  // namespace
+
+void require_plain_name(std::string_view name, std::string_view role) {
+  if (!name.empty() && name.size() <= max_name_bytes && name.front() != '.' &&
+      name.find_first_of("/\\\n\t") == std::string_view::npos && printable(name) == name) {
+    return;
+  }
+  throw Error(concat(role, " \"", excerpt(name), "\" cannot be a file name; it needs 1 to ", max_name_bytes,
+                     " bytes, with no slash, no control character and no dot in front"));
+}
+
+bool rename_in_example(const std::string& path, const Rename& rename) {
+  Example example = read_example(path);
+  if (!example.input || rename.applied_to(*example.input) == *example.input) return false;
+  if (has_comments(to_utf8(read_file(path, max_example_bytes)))) {
+    throw Error(printable(concat(path, " has comments that rewriting it would lose; change \"",
+                                 rename.path.back(), "\" to \"", rename.name, "\" in it by hand")));
+  }
+  example.input = rename.applied_to(*example.input);
+  write_file_atomically(path, example_file_text(std::move(example)));
+  return true;
+}
 
 Promotion promote_example(const std::string& root, const Example& example, std::string_view name) {
   const Json value = example.input ? *example.input : Json::array_of(example.trace);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/example.hpp"
+#include "base/rename.hpp"
 
 namespace coppice::detail {
 
@@ -25,9 +26,14 @@ struct Promotion {
 // Throws Error when a different example has that name, or when a name would leave its folder.
 Promotion promote_example(const std::string& root, const Example& example, std::string_view name = {});
 
-// The distinct examples printed in a log, each with its target and property. Lines may carry CTest's test
-// numbers, timestamps, colours and indentation, or be in a JUnit file. Throws Error for an example that is
-// cut off or altered.
+// The distinct examples printed in a log, each with its target and property. Lines may carry any prefix and
+// colours, or be in a JUnit file. Throws Error when the log tells of a failure that cannot be recovered.
 std::vector<Example> examples_in_log(std::string_view log);
+
+// Throws Error unless it can be the name of a folder or a file.
+void require_plain_name(std::string_view name, std::string_view role);
+
+// Returns whether the file had the key. Throws Error, and leaves it as it was, if it has comments.
+bool rename_in_example(const std::string& path, const Rename& rename);
 
 }  // namespace coppice::detail

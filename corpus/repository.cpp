@@ -1,10 +1,12 @@
-// Opens a repository and reads its branches and commits.
+// Finds a repository and reads its branches and commits.
 #include "corpus/repository.hpp"
 
-#include <array>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <queue>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -12,7 +14,6 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "corpus/ci_variables.hpp"
-#include "corpus/git_handles.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -20,18 +21,13 @@ namespace {
 // Keeps a walk within some tens of milliseconds. Outcomes on older commits count as off the ancestry.
 constexpr std::size_t max_ancestors = 3000;
 
+// A hook that runs the tests inherits these, and they would lead away from the repository that was asked for.
+constexpr const char* hook_variables =
+    "GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_DIFF_OPTS";
+
 std::string variable_text(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
-}
-
-void initialise_libgit2() {
-  [[maybe_unused]] static const int once = [] {
-    git_libgit2_init();
-    // These do not change how commits are read, but libgit2 refuses a repository that names them.
-    std::array extensions{"partialclone", "worktreeconfig", "preciousobjects"};
-    return git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
-  }();
 }
 
 std::string real_folder(const std::filesystem::path& path) {
@@ -39,21 +35,18 @@ std::string real_folder(const std::filesystem::path& path) {
   return std::filesystem::canonical(path, missing).string();
 }
 
-std::string discover_git_dir(const std::string& directory) {
-  git_buf found{};
-  if (git_repository_discover(&found, directory.c_str(), /*across_fs=*/1, nullptr) != 0) return "";
-  std::string folder = real_folder(found.ptr);
-  git_buf_dispose(&found);
-  return folder;
+// A linked worktree names its git directory in a file, and that names the common one in another.
+std::string folder_named_in(const std::filesystem::path& file, std::string_view label) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(file, missing)) return "";
+  const std::string text = read_small_text(file).value_or("");
+  if (text.empty() || !text.starts_with(label)) return "";
+  return real_folder(file.parent_path() / trimmed(text.substr(label.size())));
 }
 
-// A linked worktree names the common directory in a file.
-std::string common_dir_of(const std::string& git_dir) {
-  try {
-    return real_folder(std::filesystem::path(git_dir) / trimmed(read_file(git_dir + "/commondir", 4096)));
-  } catch (const Error&) {
-    return git_dir;
-  }
+bool is_ours(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && status.st_uid == geteuid();
 }
 
 std::string short_branch_name(std::string_view name) {
@@ -63,40 +56,7 @@ std::string short_branch_name(std::string_view name) {
   return std::string(name);
 }
 
-std::string symbolic_target(git_repository* repository, const char* name) {
-  if (repository == nullptr) return "";
-  const auto reference = git_make(git_reference_lookup, repository, name);
-  const char* target = reference ? git_reference_symbolic_target(reference.get()) : nullptr;
-  return target != nullptr ? target : "";
-}
-
-using ParentsByCommit = std::unordered_map<std::string, std::vector<std::string>>;
-
-// libgit2's own walk gives up in a shallow clone. Going by date keeps the newest when the bound is reached.
-ParentsByCommit newest_commits(git_repository* repository, const std::string& tip) {
-  ParentsByCommit parents;
-  std::priority_queue<std::pair<git_time_t, std::string>> frontier;
-  const auto visit = [&](const std::string& hash) {
-    const auto [entry, is_new] = parents.try_emplace(hash);
-    const auto commit = is_new ? commit_by_hash(repository, hash) : nullptr;
-    if (!commit) return;
-    for (unsigned n = 0; n < git_commit_parentcount(commit.get()); ++n) {
-      entry->second.push_back(hash_text(*git_commit_parent_id(commit.get(), n)));
-    }
-    frontier.emplace(git_commit_time(commit.get()), hash);
-  };
-  visit(tip);
-  while (!frontier.empty() && parents.size() < max_ancestors) {
-    const std::vector<std::string>& next = parents.at(frontier.top().second);
-    frontier.pop();
-    for (const std::string& parent : next) visit(parent);
-  }
-  for (auto& [hash, list] : parents) {
-    std::erase_if(list, [&](const std::string& parent) { return !parents.contains(parent); });
-  }
-  return parents;
-}
-
+// `git merge-base` finds none in the usual checkout of a pull request, which is one commit deep.
 std::string find_merge_base(const Repository& repository, const std::string& ours,
                             const std::string& theirs) {
   if (ours == theirs) return ours;
@@ -110,37 +70,74 @@ std::string find_merge_base(const Repository& repository, const std::string& our
 
 }  // namespace
 
-Repository Repository::discover(const std::string& directory) {
-  initialise_libgit2();
-  Repository repository;
-  const std::string git_dir = discover_git_dir(directory);
-  if (git_dir.empty()) return repository;
+ProgramResult Repository::git(std::vector<std::string> words, std::string_view input,
+                              std::string_view setup) const {
+  words.insert(words.begin(), {"git", "-C", directory_});
+  // A partial clone must not go to the network because a test ran.
+  return run_in_shell(
+      concat("unset ", hook_variables, "; export GIT_NO_LAZY_FETCH=1; ", setup, shell_command(words)), input);
+}
 
-  auto handle = git_make(git_repository_open_ext, directory.c_str(), GIT_REPOSITORY_OPEN_CROSS_FS, nullptr);
-  if (handle) {
-    if (const char* folder = git_repository_workdir(handle.get())) repository.work_dir_ = real_folder(folder);
-    repository.handle_ = std::move(handle);
-  } else {
-    const std::string reason = git_error_last() != nullptr ? git_error_last()->message : "no reason given";
-    repository.problem_ = concat("libgit2 cannot open ", printable(git_dir), ": ");
-    // libgit2 words it in the second way when that setting is absent.
-    if (reason.find("not owned") != std::string::npos || reason.find("safe.directory") != std::string::npos) {
-      // Git distrusts such a directory, so nothing is kept in it or read from it either.
-      repository.problem_ +=
-          "it belongs to another user; to trust it, add its work tree to git's safe.directory";
-      return repository;
-    }
-    repository.problem_ += printable(reason) + "; history needs a clone with SHA-1 objects and refs in files";
+const std::string& Repository::ask(const std::vector<std::string>& words, std::string_view input) const {
+  const auto [answer, is_new] = answers_->try_emplace(concat(join(words, " "), input));
+  if (is_new && is_open()) answer->second = trimmed(git(words, input).output);
+  return answer->second;
+}
+
+Repository Repository::discover(const std::string& directory) {
+  Repository repository;
+  std::filesystem::path top = real_folder(directory);
+  if (top.empty()) return repository;
+  const auto has_git_dir = [](const std::filesystem::path& folder) {
+    std::error_code unreadable;
+    return std::filesystem::exists(folder / ".git", unreadable) &&
+           !std::filesystem::is_empty(folder / ".git", unreadable);
+  };
+  while (top != top.root_path() && !has_git_dir(top)) top = top.parent_path();
+  const bool is_checkout = has_git_dir(top);
+  if (!is_checkout) top = real_folder(directory);  // It may still be a bare repository.
+
+  repository.directory_ = top;
+  const ProgramResult found =
+      repository.git({"rev-parse", "--git-dir", "--git-common-dir", "--show-toplevel"});
+  if (const std::vector<std::string_view> folders = lines_of(found.output); folders.size() >= 2) {
+    repository.git_dir_ = real_folder(top / folders[0]);
+    repository.common_dir_ = real_folder(top / folders[1]);
+    if (folders.size() > 2) repository.directory_ = repository.work_dir_ = real_folder(folders[2]);
+    return repository;
   }
-  repository.git_dir_ = git_dir;
-  repository.common_dir_ = common_dir_of(git_dir);
+  repository.directory_.clear();
+  if (is_checkout) repository.note_refusal(top, found);
   return repository;
+}
+
+// The database is no less there because git is missing, or too old for this repository.
+void Repository::note_refusal(const std::string& top, const ProgramResult& refusal) {
+  std::string reason(trimmed(refusal.errors));
+  std::erase(reason, '\t');
+  std::ranges::replace(reason, '\n', ' ');
+  problem_ =
+      concat("git cannot open ", printable(top), ", so there is no history: ",
+             refusal.status == program_not_found ? "git is not on PATH; install it" : printable(reason));
+
+  std::error_code missing;
+  const std::string entry = top + "/.git";
+  const std::string git_dir =
+      std::filesystem::is_directory(entry, missing) ? real_folder(entry) : folder_named_in(entry, "gitdir:");
+  const std::string named = git_dir.empty() ? "" : folder_named_in(git_dir + "/commondir", "");
+  const std::string common_dir = named.empty() ? git_dir : named;
+  if (is_ours(top) && is_ours(git_dir)) {
+    git_dir_ = git_dir;
+    common_dir_ = common_dir;
+  } else {
+    withheld_dir_ = common_dir.empty() ? entry : common_dir;
+  }
 }
 
 std::string Repository::branch() const {
   if (!is_open()) return "";
   constexpr std::string_view heads = "refs/heads/";
-  const std::string head = symbolic_target(handle_.get(), "HEAD");
+  const std::string& head = ask({"symbolic-ref", "--quiet", "HEAD"});
   if (head.starts_with(heads)) return head.substr(heads.size());
   for (const char* variable : branch_variables) {
     if (const std::string name = variable_text(variable); !name.empty()) return short_branch_name(name);
@@ -148,31 +145,54 @@ std::string Repository::branch() const {
   return "";
 }
 
+std::vector<std::string> Repository::resolve(const std::vector<std::string>& names) const {
+  std::string requests;
+  for (const std::string& name : names) requests += name.substr(0, name.find('\n')) + "^{commit}\n";
+  std::vector<std::string> commits;
+  for (const std::string_view line : lines_of(ask({"cat-file", "--batch-check=%(objectname)"}, requests)))
+    commits.emplace_back(line.find(' ') == std::string_view::npos ? line : "");  // Or "<name> missing".
+  commits.resize(names.size());
+  return commits;
+}
+
 std::string Repository::subject(const std::string& commit) const {
-  const auto found = commit_by_hash(handle_.get(), commit);
-  const char* summary = found ? git_commit_summary(found.get()) : nullptr;
-  return summary != nullptr ? summary : "";
+  const std::string& text =
+      ask({"rev-list", "--max-count=1", "--format=%s", "--end-of-options", commit, "--"});
+  const std::size_t heading_end = text.find('\n');
+  return heading_end != std::string::npos ? text.substr(heading_end + 1) : "";
 }
 
 std::vector<Ancestor> Repository::ancestry(const std::string& commit) const {
   if (!is_open() || commit.empty()) return {};
-  const ParentsByCommit parents = newest_commits(handle_.get(), commit);
+  // Only the raw header names the parents that a shallow clone lacks. The message below it is indented.
+  std::unordered_map<std::string_view, std::vector<std::string_view>> parents;
   std::unordered_map<std::string_view, std::size_t> children_left;
-  for (const auto& [hash, list] : parents) {
-    for (const std::string& parent : list) ++children_left[parent];
+  std::string_view child;
+  for (const std::string_view line : lines_of(ask({"rev-list", concat("--max-count=", max_ancestors),
+                                                   "--pretty=raw", "--end-of-options", commit, "--"}))) {
+    const std::string_view hash = line.substr(line.find(' ') + 1);
+    if (line.starts_with("commit ")) child = hash;
+    if (!line.starts_with("parent ")) continue;
+    parents[child].push_back(hash);
+    ++children_left[hash];
   }
   std::vector<Ancestor> ordered{{commit, {}}};
   std::unordered_map<std::string_view, std::size_t> positions;
+  const auto parents_of = [&](const Ancestor& ancestor) {
+    const auto found = parents.find(ancestor.commit);
+    return found != parents.end() ? found->second : std::vector<std::string_view>();
+  };
   for (std::size_t next = 0; next < ordered.size(); ++next) {
-    for (const std::string& parent : parents.at(ordered[next].commit)) {
+    for (const std::string_view parent : parents_of(ordered[next])) {
       if (--children_left[parent] > 0) continue;
       positions[parent] = ordered.size();
-      ordered.push_back({parent, {}});
+      ordered.push_back({std::string(parent), {}});
     }
   }
   for (Ancestor& ancestor : ordered) {
-    for (const std::string& parent : parents.at(ancestor.commit))
-      ancestor.parents.push_back(positions[parent]);
+    for (const std::string_view parent : parents_of(ancestor)) {
+      if (positions.contains(parent)) ancestor.parents.push_back(positions[parent]);
+    }
   }
   return ordered;
 }
@@ -182,11 +202,10 @@ std::optional<Base> Repository::base() const {
   // Of a branch and its remote namesake, either may lag. The one that shares more with HEAD is the base.
   const auto named = [&](const std::string& name, const char* origin) {
     Base base{short_branch_name(name), origin, "", ""};
-    const std::string head = resolve_commit(handle_.get(), "HEAD");
-    for (const std::string& ref : {name, "refs/remotes/origin/" + base.branch}) {
-      const std::string tip = resolve_commit(handle_.get(), ref);
+    const std::vector<std::string> commits = resolve({"HEAD", name, "refs/remotes/origin/" + base.branch});
+    for (const std::string& tip : {commits[1], commits[2]}) {
       if (tip.empty() || tip == base.commit) continue;
-      const std::string shared = find_merge_base(*this, head, tip);
+      const std::string shared = find_merge_base(*this, commits[0], tip);
       const bool is_newer = !shared.empty() && (base.merge_base.empty() ||
                                                 find_merge_base(*this, shared, base.merge_base) != shared);
       if (base.commit.empty() || is_newer) {
@@ -200,7 +219,7 @@ std::optional<Base> Repository::base() const {
     if (const std::string name = variable_text(variable); !name.empty()) return named(name, variable);
   }
   const std::string remote_default =
-      short_branch_name(symbolic_target(handle_.get(), "refs/remotes/origin/HEAD"));
+      short_branch_name(ask({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"}));
   for (const char* name : {remote_default.c_str(), "main", "master", "trunk", "develop"}) {
     if (*name == '\0') continue;
     if (Base base = named(name, "the default branch"); !base.commit.empty()) return base;

@@ -1,5 +1,5 @@
-// What Coppice asks of git. Nothing here throws or writes: without a usable repository, every answer is
-// empty and the run carries on without history.
+// What Coppice asks of git. It runs the user's own, which alone knows every format and which repositories
+// they trust. No question writes: without a usable repository, every answer is empty.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "corpus/revision.hpp"
-
-struct git_repository;
+#include "base/revision.hpp"
+#include "corpus/shell.hpp"
 
 namespace coppice::detail {
 
@@ -44,17 +43,24 @@ class Repository {
   Repository() = default;  // No repository.
   static Repository discover(const std::string& directory);
 
-  bool is_open() const { return handle_ != nullptr; }
+  bool is_open() const { return !directory_.empty(); }
   // Why there is no history although there is a repository, with the remedy. Otherwise empty.
   const std::string& problem() const { return problem_; }
 
-  // Absolute, with no closing slash. The last two are also known for a repository of an unreadable format.
+  // Absolute, with no closing slash. The last two are also known for our own repository if git fails.
   const std::string& work_dir() const { return work_dir_; }
   const std::string& git_dir() const { return git_dir_; }        // Of this worktree.
   const std::string& common_dir() const { return common_dir_; }  // Of all worktrees.
 
+  // In their place for another user's repository that git does not open, or a `.git` that leads nowhere.
+  const std::string& withheld_dir() const { return withheld_dir_; }
+
+  // `setup` is for the shell that starts it.
+  ProgramResult git(std::vector<std::string> words, std::string_view input = {},
+                    std::string_view setup = {}) const;
+
   // Looks at every tracked file, so ask once. Untracked files do not count as changes. `changes` is
-  // "unknown" where the index cannot be read (a split or sparse one).
+  // "unknown" where the index or a file cannot be read.
   Revision revision() const;
 
   // On a detached head, the branch that the CI system says it is building.
@@ -77,12 +83,24 @@ class Repository {
   // deletion counts as a change of the lines on both sides of it.
   ChangedLines changed_lines(const std::string& commit) const;
 
+  // The texts at `commit` of the sources that are among `changed`, or have been deleted since. A file that
+  // was both renamed and changed counts as deleted.
+  std::vector<std::string> sources_at(const std::string& commit, const ChangedLines& changed) const;
+
  private:
-  std::shared_ptr<git_repository> handle_;
+  void note_refusal(const std::string& top, const ProgramResult& refusal);
+  const std::string& ask(const std::vector<std::string>& words,
+                         std::string_view input = {}) const;                      // Only once.
+  std::vector<std::string> resolve(const std::vector<std::string>& names) const;  // Empty for no commit.
+
+  using Answers = std::map<std::string, std::string>;
+  std::shared_ptr<Answers> answers_ = std::make_shared<Answers>();  // Copies share them.
+  std::string directory_;                                           // Where git runs. Empty when it cannot.
   std::string problem_;
   std::string work_dir_;
   std::string git_dir_;
   std::string common_dir_;
+  std::string withheld_dir_;
 };
 
 }  // namespace coppice::detail

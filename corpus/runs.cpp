@@ -1,6 +1,7 @@
 // Records runs, and keeps only the latest.
 #include "corpus/runs.hpp"
 
+#include "base/text.hpp"
 #include "corpus/database.hpp"
 
 namespace coppice::detail {
@@ -27,6 +28,12 @@ std::vector<RunRecord> RunTable::recent(const PropertyKey& key, std::size_t limi
                     rows.count(), rows.count(), rows.json(), rows.integer()});
   }
   return runs;
+}
+
+bool RunTable::have_met(const PropertyKey& a, const PropertyKey& b) const {
+  constexpr const char* revisions =
+      "SELECT commit_hash, changes FROM runs WHERE target = ? AND property = ? AND status != 'error'";
+  return Query(database_, concat(revisions, " INTERSECT ", revisions)).with(a, b).next();
 }
 
 void RunTable::trim(const PropertyKey& key) {

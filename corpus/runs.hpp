@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "corpus/revision.hpp"
+#include "base/revision.hpp"
 
 namespace coppice::detail {
 
@@ -16,7 +16,7 @@ class Database;
 struct RunRecord {
   PropertyKey key;
   Revision revision;
-  std::string status;  // "passed", "interrupted", "failed", "error" or "trace-lost".
+  std::string status;  // "passed", "skipped", "interrupted", "failed", "error" or "trace-lost".
   double budget_seconds = 0;
   double search_seconds = 0;
   std::uint64_t executions = 0;
@@ -35,6 +35,9 @@ class RunTable {
 
   void record(const RunRecord& run);
   std::vector<RunRecord> recent(const PropertyKey& key, std::size_t limit = max_runs) const;  // Newest first.
+
+  // Whether both have run at one revision, so that neither is the other under a new name.
+  bool have_met(const PropertyKey& a, const PropertyKey& b) const;
 
   void trim(const PropertyKey& key);  // Drops the runs beyond the bound.
 

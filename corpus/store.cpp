@@ -21,7 +21,7 @@ bool Store::is_read_only() const { return database_->is_read_only(); }
 
 std::vector<PropertyKey> Store::properties() const {
   std::vector<std::string> selects;
-  for (const char* table : {"failures", "runs", "entries", "traces", "costs"}) {
+  for (const char* table : {"failures", "runs", "entries", "traces", "costs", "keyframes"}) {
     selects.push_back(concat("SELECT target, property FROM ", table));
   }
   Query rows(*database_, join(selects, " UNION ") + " ORDER BY 1, 2");
@@ -36,6 +36,18 @@ StoreCounts Store::counts() const {
       "SELECT (SELECT count(*) FROM entries), (SELECT count(*) FROM traces), (SELECT count(*) FROM runs)");
   totals.next();
   return {failures().all().size(), totals.count(), totals.count(), totals.count()};
+}
+
+void Store::rename(const PropertyKey& old_key, const PropertyKey& new_key) {
+  for (const Failure& failure : failures().of(old_key)) failures().rename(failure, new_key, {});
+  Query(*database_,
+        "INSERT OR IGNORE INTO entries SELECT ?, ?, hash, useful, used_at, size, build, features, tree FROM "
+        "entries "
+        "WHERE target = ? AND property = ?")
+      .with(new_key, old_key)
+      .run();
+  keyframes().copy(old_key, new_key);
+  entries().trim(new_key);
 }
 
 std::size_t Store::collect_garbage() {

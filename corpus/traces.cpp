@@ -2,6 +2,7 @@
 #include "corpus/traces.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "corpus/database.hpp"
 #include "corpus/history.hpp"
@@ -27,7 +28,7 @@ std::vector<StoredTrace> TraceTable::of(const PropertyKey& key) const {
   return traces;
 }
 
-std::optional<StoredTrace> TraceTable::of_failure(const StoredFailure& failure) const {
+std::optional<StoredTrace> TraceTable::of_failure(const Failure& failure) const {
   const std::vector<std::string> hashes = failure.hashes();
   const auto rank = [&](const StoredTrace& trace) {
     return std::pair(trace.confirmed, trace.origin == failure.hash);
@@ -40,12 +41,16 @@ std::optional<StoredTrace> TraceTable::of_failure(const StoredFailure& failure) 
   return best;
 }
 
-std::vector<StoredTrace> TraceTable::of_failures(const std::vector<StoredFailure>& failures) const {
+std::vector<StoredTrace> TraceTable::in_use(const PropertyKey& key) const {
   std::vector<StoredTrace> traces;
-  for (const StoredFailure& failure : failures) {
+  std::vector<StoredTrace> pulled = of(key);
+  for (const Failure& failure : FailureTable(database_).of(key)) {
     if (const auto trace = of_failure(failure))
       traces.push_back({failure.hash, trace->frames, trace->confirmed});
+    for (const std::string& hash : failure.hashes())
+      std::erase_if(pulled, [&](const StoredTrace& trace) { return trace.origin == hash; });
   }
+  std::ranges::copy_if(pulled, std::back_inserter(traces), &StoredTrace::confirmed);
   return traces;
 }
 

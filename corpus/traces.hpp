@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "corpus/revision.hpp"
+#include "base/revision.hpp"
 
 namespace coppice::detail {
 
 class Database;
 class History;
-struct StoredFailure;
+struct Failure;
 
 struct StoredTrace {
   std::string origin;  // The hash of the failure, which has at most one trace.
@@ -39,9 +39,10 @@ class TraceTable {
   // To confirm a trace, save it again with the frames that the fixed code reaches.
   void save(const PropertyKey& key, const StoredTrace& trace);
   std::vector<StoredTrace> of(const PropertyKey& key) const;
-  std::optional<StoredTrace> of_failure(const StoredFailure& failure) const;
-  std::vector<StoredTrace> of_failures(
-      const std::vector<StoredFailure>& failures) const;  // By their present hashes.
+  std::optional<StoredTrace> of_failure(const Failure& failure) const;
+
+  // One for each failure, by its present hash, and the confirmed ones that were pulled without theirs.
+  std::vector<StoredTrace> in_use(const PropertyKey& key) const;
 
   // Costs go by the frames alone, so checked-in traces have them too.
   void record_cost(const PropertyKey& key, const std::vector<std::string>& frames, const TraceCost& cost);

@@ -54,7 +54,7 @@ void Store::export_to(const std::string& path) const {
 
 // Reads what the merged database would later have to read, and checks every row that is named by its hash.
 void Store::verify() const {
-  for (const StoredFailure& failure : failures().all()) failures().outcomes(failure);
+  for (const Failure& failure : failures().all()) failures().outcomes(failure);
   for (const PropertyKey& key : properties()) {
     runs().recent(key, SIZE_MAX);
     traces().of(key);
@@ -74,6 +74,20 @@ void Store::verify() const {
   }
 }
 
+void Store::copy_rows(const Store& source, Conflict conflict) {
+  for (const MergeRule& rule : merge_rules()) {
+    Query rows(*source.database_, rule.select);
+    Query insert(*database_, rule.insert + (conflict == Conflict::join ? rule.join : "NOTHING"));
+    while (rows.next()) insert.with_row_of(rows).run();
+  }
+  for (const PropertyKey& key : source.properties()) {
+    runs().trim(key);
+    keyframes().trim(key);
+    entries().trim(key);
+    traces().trim(key);
+  }
+}
+
 void Store::merge(const std::string& path) {
   if (is_same_file(path, database_->path())) return;
   try {
@@ -82,16 +96,7 @@ void Store::merge(const std::string& path) {
     source.verify();
 
     Transaction transaction(*database_, Transaction::Mode::durable_write);
-    for (const MergeRule& rule : merge_rules()) {
-      Query rows(*source.database_, rule.select);
-      Query insert(*database_, rule.insert);
-      while (rows.next()) insert.with_row_of(rows).run();
-    }
-    for (const PropertyKey& key : source.properties()) {
-      runs().trim(key);
-      entries().trim(key);
-      traces().trim(key);
-    }
+    copy_rows(source, Conflict::join);
     transaction.commit();
   } catch (const Error& error) {
     throw Error(concat("nothing was merged from ", printable(path), ": ", error.what()));

@@ -1,4 +1,4 @@
-# What a property test links: the engine, its main() or the adapter to a framework's, and
+# What a property test links: the engine, its main(), the way into a framework's, and
 # the key-frame header for library code.
 
 find_package(Threads REQUIRED)
@@ -10,39 +10,51 @@ target_include_directories(coppice_keyframe INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 # Only a test binary may link the callbacks and the worker. The parser renames a namespace by macro.
-coppice_add_library(coppice_engine EXCLUDE "^(main|adapter)/"
-  HOT "^coverage/callbacks" "^base/json_parser" "^(base|tree|value|shrink|protocol)/"
-      "^(coverage|mutate|search|harness)/" "^(machine|worker)/"
-  COLD "^session/")
-set_target_properties(coppice_engine PROPERTIES OUTPUT_NAME coppice)
-target_compile_features(coppice_engine PUBLIC cxx_std_20)
-target_compile_definitions(coppice_engine PRIVATE XXH_INLINE_ALL=)
-target_include_directories(coppice_engine SYSTEM PRIVATE
-  "${COPPICE_XXHASH_INCLUDE_DIR}" "${COPPICE_JSON_INCLUDE_DIR}")
-target_link_libraries(coppice_engine PUBLIC coppice_keyframe Threads::Threads ${CMAKE_DL_LIBS})
+function(coppice_add_engine target)
+  coppice_add_library(${target} EXCLUDE "^(main|adapter)/"
+    HOT "^coverage/callbacks" "^base/json_parser" "^(base|tree|value|shrink|protocol)/"
+        "^(coverage|mutate|search|harness)/" "^(machine|worker)/"
+    COLD "^session/" "^grammar/")
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_definitions(${target} PRIVATE XXH_INLINE_ALL=)
+  target_include_directories(${target} SYSTEM PRIVATE
+    "${COPPICE_XXHASH_INCLUDE_DIR}" "${COPPICE_JSON_INCLUDE_DIR}")
+  target_link_libraries(${target} PUBLIC coppice_keyframe Threads::Threads ${CMAKE_DL_LIBS})
+endfunction()
+
+coppice_add_engine(coppice_engine)
+set_target_properties(coppice_engine PROPERTIES
+  OUTPUT_NAME coppice COPPICE_HAS_LIBCXX ${COPPICE_FOR_LIBCXX} EXPORT_PROPERTIES COPPICE_HAS_LIBCXX)
+if(COPPICE_FOR_LIBCXX)
+  coppice_add_engine(coppice_runners_engine)
+else()
+  add_library(coppice_runners_engine ALIAS coppice_engine)
+endif()
 
 file(GLOB main_sources CONFIGURE_DEPENDS main/*.cpp)
 add_library(coppice_main STATIC ${main_sources})
 coppice_own_target(coppice_main)
 target_link_libraries(coppice_main PUBLIC coppice_engine)
 
-# It takes the place of coppice_main where a test framework has the main().
-file(GLOB adapter_sources CONFIGURE_DEPENDS adapter/*.cpp main/*_hook.cpp)
+# The hooks stand in for functions that a shared library has too, so nothing else would take them from the archive.
+target_link_options(coppice_main INTERFACE
+  LINKER:--undefined=coppice_throw_hook LINKER:--undefined=coppice_thread_hook)
+
+# What a test links. It runs before main(), which may be a test framework's or the user's. As a dependency,
+# coppice_main comes last on the link line, so its main() is taken only if no other library has one.
+file(GLOB adapter_sources CONFIGURE_DEPENDS adapter/*.cpp)
 add_library(coppice_adapter STATIC ${adapter_sources})
 coppice_own_target(coppice_adapter)
-target_link_libraries(coppice_adapter PUBLIC coppice_engine)
+target_link_libraries(coppice_adapter PUBLIC coppice_main)
 # --undefined takes main() from an archive that comes earlier on the link line.
 target_link_options(coppice_adapter INTERFACE LINKER:--wrap=main LINKER:--undefined=main)
-
-# The hooks are wanted even when only the C++ runtime calls them, and it comes later on the link line.
-foreach(target coppice_main coppice_adapter)
-  target_link_options(${target} INTERFACE
-    LINKER:--undefined=__cxa_allocate_exception LINKER:--undefined=pthread_create)
-endforeach()
 
 foreach(target coppice_engine coppice_main coppice_adapter)
   # Or GCC would inline none of the exported functions of position-independent code.
   target_compile_options(${target} PRIVATE ${COPPICE_HOT_LEVEL} -fno-semantic-interposition)
+  if(COPPICE_FOR_LIBCXX)
+    target_compile_options(${target} PRIVATE -stdlib=libc++ "-include${CMAKE_CURRENT_SOURCE_DIR}/base/old_libcxx.hpp")
+  endif()
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default VISIBILITY_INLINES_HIDDEN OFF)
 endforeach()

@@ -1,10 +1,10 @@
 # The `coppice` program. All but main() is a library, for the unit tests.
 
-pkg_check_modules(COPPICE_RUNNER_NEEDS REQUIRED IMPORTED_TARGET GLOBAL CLI11 libdw libelf)
+pkg_check_modules(COPPICE_RUNNER_NEEDS REQUIRED IMPORTED_TARGET GLOBAL CLI11 capstone libdw libelf)
 
-coppice_add_library(coppice_runner_lib EXCLUDE "^main\\.cpp$" HOT "^binary/" COLD "^cli/" ".")
+coppice_add_library(coppice_runner_lib EXCLUDE "^main\\.cpp$" HOT "^(binary|coverage)/" "^(source|keyframes)/"
+  COLD "^cli/" ".")
 target_link_libraries(coppice_runner_lib PUBLIC coppice_corpus PkgConfig::COPPICE_RUNNER_NEEDS)
-coppice_load_lazily(coppice_runner_lib capstone)
 
 # Each commands/<name>.cpp defines <name>_command().
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands" commands/*.cpp)

@@ -3,8 +3,9 @@
 #include <exception>
 
 #include "command_list.hpp"
-#include "runner/cli/command.hpp"
-#include "runner/report/console.hpp"
+#include "coppice/detail/scopes.hpp"
+#include "runner/system/command.hpp"
+#include "runner/system/console.hpp"
 
 #define COPPICE_DECLARE(name) Command name();
 #define COPPICE_DESCRIBE(name) name(),
@@ -15,6 +16,7 @@ COPPICE_COMMANDS(COPPICE_DECLARE)
 
 int main(int argc, char** argv) {
   using namespace coppice::detail;
+  const EngineScope scope;        // As a subproject, it may have been linked with -ffast-math.
   std::signal(SIGXFSZ, SIG_IGN);  // A quota is then a full disk, and hides no failure.
   try {
     return dispatch({COPPICE_COMMANDS(COPPICE_DESCRIBE)}, argc, argv);

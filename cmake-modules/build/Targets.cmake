@@ -1,10 +1,17 @@
 # How Coppice's own targets are compiled. Nothing here is installed, and nothing leaves Coppice's
 # directory scope.
 
+include("${CMAKE_CURRENT_LIST_DIR}/../CoppiceRuntime.cmake")
+get_directory_property(inherited_options COMPILE_OPTIONS)
+_coppice_asks_for_libcxx(COPPICE_FOR_LIBCXX "${CMAKE_CURRENT_BINARY_DIR}" ${inherited_options})
+
 # As a subproject we inherit the user's global flags. An instrumented engine would measure itself, and
 # their dialect and warnings were not chosen for our sources.
 block(PROPAGATE CMAKE_CXX_FLAGS CMAKE_EXE_LINKER_FLAGS)
   set(foreign "-f(no-)?sanitize[^ >]*|--coverage|-fprofile-arcs|-ftest-coverage|-fno-exceptions|-fno-rtti")
+  if(COPPICE_FOR_LIBCXX)
+    string(APPEND foreign "|-stdlib=libc\\+\\+|-lc\\+\\+(abi)?")
+  endif()
   if(NOT PROJECT_IS_TOP_LEVEL)
     string(APPEND foreign "|-Werror[^ >]*")
   endif()
@@ -24,6 +31,12 @@ block(PROPAGATE CMAKE_CXX_FLAGS CMAKE_EXE_LINKER_FLAGS)
   endforeach()
 endblock()
 
+# The runner's libraries come from the system, and so it keeps to the system's C++ library. lib/ overrides this.
+if(COPPICE_FOR_LIBCXX)
+  add_compile_options(-stdlib=libstdc++)
+  add_link_options(-stdlib=libstdc++)
+endif()
+
 # Hot code runs for each execution, or over a whole binary or corpus, so it is optimised even in a Debug build.
 # GCC compiles the rest quicker at -Og than at -O0.
 if(COPPICE_SANITIZE_SELF)
@@ -40,6 +53,7 @@ function(coppice_own_target target)
     CXX_STANDARD 20 CXX_EXTENSIONS OFF INTERPROCEDURAL_OPTIMIZATION OFF)
   target_include_directories(${target} BEFORE PRIVATE
     "${Coppice_SOURCE_DIR}/lib" "${Coppice_SOURCE_DIR}/lib/include" "${Coppice_SOURCE_DIR}")
+  target_compile_options(${target} PRIVATE -fno-fast-math)
   target_compile_definitions(${target} PRIVATE COPPICE_VERSION="${Coppice_VERSION}")
   if(NOT Coppice_IS_TOP_LEVEL)
     target_compile_options(${target} PRIVATE -g0) # It would slow the user's build, and each link of a test.
@@ -101,19 +115,4 @@ function(coppice_add_library target)
   target_sources(${target} PRIVATE ${sources})
   # The user's CMAKE_UNITY_BUILD must not join what is kept apart.
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
-endfunction()
-
-# Lets `target` call a pkg-config module through corpus/lazy_library.hpp, and notes its file for the package.
-function(coppice_load_lazily target module)
-  string(TOUPPER COPPICE_${module} prefix)
-  pkg_check_modules(${prefix} REQUIRED ${module})
-  list(GET ${prefix}_LINK_LIBRARIES 0 library)
-  file(REAL_PATH "${library}" library)
-  if(NOT library MATCHES "[.]so[.0-9]*$")
-    message(FATAL_ERROR "Coppice needs ${module} as a shared library, but found ${library}")
-  endif()
-  cmake_path(GET library PARENT_PATH folder)
-  target_include_directories(${target} SYSTEM PRIVATE ${${prefix}_INCLUDE_DIRS})
-  target_compile_definitions(${target} PRIVATE "${prefix}_FOLDER=\"${folder}\"")
-  set_property(GLOBAL APPEND PROPERTY COPPICE_LAZY_LIBRARIES "${library}")
 endfunction()

@@ -3,6 +3,8 @@ name: Properties
 
 on:
   pull_request:
+  push:
+    branches: [main]
   schedule:
     - cron: "17 2 * * *"
   workflow_dispatch:
@@ -11,6 +13,7 @@ permissions:
   contents: read
 
 jobs:
+  # It only reads, so it serves forks too.
   pull-request:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
@@ -21,11 +24,6 @@ jobs:
         with:
           fetch-depth: 50
           submodules: true
-      - uses: actions/cache/restore@v4
-        with:
-          path: coppice-cache
-          key: coppice-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: coppice-
       - name: Install Coppice
         run: |
           third_party/coppice/scripts/setup
@@ -35,7 +33,7 @@ jobs:
       - name: Test
         run: |
           git fetch --depth=50 origin "+refs/heads/$GITHUB_BASE_REF:refs/remotes/origin/$GITHUB_BASE_REF"
-          if [ -f coppice-cache/corpus.db ]; then coppice merge coppice-cache/corpus.db; fi
+          coppice pull || echo "Going on without the team's corpus."
           cmake -B build -G Ninja
           cmake --build build
           ctest --test-dir build -j"$(nproc)" --output-on-failure --output-junit junit.xml
@@ -52,24 +50,21 @@ jobs:
             coppice-results
             build/junit.xml
 
-  # Runs on the default branch, whose caches every pull request can read.
-  nightly:
+  # Minutes after each merge, and an hour each night.
+  default-branch:
     if: github.event_name != 'pull_request'
     runs-on: ubuntu-24.04
+    permissions:
+      contents: write
     env:
-      COPPICE_BUDGET: 1h
-      COPPICE_TOTAL_BUDGET: 1h
+      COPPICE_BUDGET: ${{ github.event_name == 'push' && 'auto' || '1h' }}
+      COPPICE_TOTAL_BUDGET: ${{ github.event_name == 'push' && '5m' || '1h' }}
       COPPICE_KEEP_GOING: "1"
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
           submodules: true
-      - uses: actions/cache/restore@v4
-        with:
-          path: coppice-cache
-          key: coppice-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: coppice-
       - name: Install Coppice
         run: |
           third_party/coppice/scripts/setup
@@ -78,25 +73,18 @@ jobs:
           sudo cmake --install "$RUNNER_TEMP/coppice"
       - name: Test
         run: |
-          if [ -f coppice-cache/corpus.db ]; then coppice merge coppice-cache/corpus.db; fi
+          coppice pull || echo "Going on without the team's corpus."
           cmake -B build -G Ninja
           cmake --build build
           ctest --test-dir build -j"$(nproc)" --output-on-failure -L property
       - name: Report
         if: ${{ !cancelled() }}
         run: |
-          coppice gc
-          coppice export coppice-cache/corpus.db
           coppice report coppice-results
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() }}
-        with:
-          path: coppice-cache
-          key: coppice-${{ github.run_id }}-${{ github.run_attempt }}
+          coppice export coppice-results/corpus.db
+          coppice push  # Add --failures if all who can read the repository may see them.
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: coppice-results
-          path: |
-            coppice-results
-            coppice-cache
+          path: coppice-results

@@ -1,5 +1,5 @@
-# Copy to .gitlab-ci.yml, and add a pipeline schedule for the default branch. It expects Coppice as a
-# submodule in third_party/coppice.
+# Copy to .gitlab-ci.yml, add a pipeline schedule for the default branch, and let its job token push to the
+# repository (in the CI/CD settings). It expects Coppice as a submodule in third_party/coppice.
 .coppice:
   image: debian:bookworm
   before_script:
@@ -8,11 +8,6 @@
     - cmake --build /tmp/coppice
     - cmake --install /tmp/coppice
     - git config --global --add safe.directory "$CI_PROJECT_DIR"
-  cache:
-    key: coppice
-    paths: [coppice-cache]
-    unprotect: true  # Lets a merge request read what the protected default branch saved.
-    when: always
   artifacts:
     when: always
     paths: [coppice-results]
@@ -27,12 +22,12 @@ merge-request:
     GIT_DEPTH: 50
     GIT_SUBMODULE_STRATEGY: normal
     COPPICE_TOTAL_BUDGET: 5m
-  cache:
-    policy: pull
   script:
     - base="$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
     - git fetch --depth=50 origin "+refs/heads/$base:refs/remotes/origin/$base"
-    - if [ -f coppice-cache/corpus.db ]; then coppice merge coppice-cache/corpus.db; fi
+    # For a fork, the corpus is in the project that the request goes to.
+    - git config remote.team.url "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH".git}$CI_MERGE_REQUEST_PROJECT_PATH.git"
+    - coppice pull team || echo "Going on without the team's corpus."
     - cmake -B build -G Ninja
     - cmake --build build
     - ctest --test-dir build -j"$(nproc)" --output-on-failure --output-junit junit.xml
@@ -40,23 +35,27 @@ merge-request:
     - coppice report coppice-results
     - coppice export coppice-results/corpus.db
 
-nightly:
+# Minutes after each merge, and an hour each night.
+default-branch:
   extends: .coppice
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
+      variables:
+        COPPICE_BUDGET: 1h
+        COPPICE_TOTAL_BUDGET: 1h
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   timeout: 90m
   variables:
     GIT_DEPTH: 0
     GIT_SUBMODULE_STRATEGY: normal
-    COPPICE_BUDGET: 1h
-    COPPICE_TOTAL_BUDGET: 1h
+    COPPICE_TOTAL_BUDGET: 5m
     COPPICE_KEEP_GOING: "1"
   script:
-    - if [ -f coppice-cache/corpus.db ]; then coppice merge coppice-cache/corpus.db; fi
+    - coppice pull || echo "Going on without the team's corpus."
     - cmake -B build -G Ninja
     - cmake --build build
     - ctest --test-dir build -j"$(nproc)" --output-on-failure --output-junit junit.xml -L property
   after_script:
-    - coppice gc
-    - coppice export coppice-cache/corpus.db
     - coppice report coppice-results
+    - coppice export coppice-results/corpus.db
+    - coppice push  # Add --failures if all who can read the repository may see them.

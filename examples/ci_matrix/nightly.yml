@@ -26,19 +26,14 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: ci/install && cmake -B build && cmake --build build --parallel "$(nproc)"
-      - uses: actions/cache/restore@v4
-        with:
-          path: corpus.db
-          key: coppice-nightly-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: coppice-nightly-
       - name: Fuzz
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
         run: |
-          from=()
-          if [[ -e corpus.db ]]; then from=(--from corpus.db); fi
-          "$COPPICE" fuzz build --shard "$SHARD/$SHARDS" --budget 2h "${from[@]}" --export "shard-$SHARD.db"
+          "$COPPICE" pull || echo "Going on without the team's corpus."
+          "$COPPICE" export corpus.db
+          "$COPPICE" fuzz build --shard "$SHARD/$SHARDS" --budget 2h --from corpus.db --export "shard-$SHARD.db"
       - uses: actions/upload-artifact@v4
         if: always()
         with:
@@ -51,8 +46,8 @@ jobs:
     needs: shard
     if: always()
     runs-on: ubuntu-24.04
-    env:
-      COPPICE_DB: merged.db
+    permissions:
+      contents: write
     steps:
       - uses: actions/checkout@v4
       - run: ci/install && cmake -B build && cmake --build build --target coppice --parallel "$(nproc)"
@@ -60,17 +55,13 @@ jobs:
         with:
           pattern: shard-*
           merge-multiple: true
-      # Each shard began with all of last night's database, so the shards are all there is to merge.
       - run: |
           "$COPPICE" merge shard-*.db
-          "$COPPICE" gc
           "$COPPICE" export corpus.db
           "$COPPICE" list
-      - uses: actions/cache/save@v4
-        with:
-          path: corpus.db
-          key: coppice-nightly-${{ github.run_id }}-${{ github.run_attempt }}
+          "$COPPICE" push  # Add --failures if all who can read the repository may see them.
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: corpus
           path: corpus.db

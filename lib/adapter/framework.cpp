@@ -7,12 +7,20 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <list>
+#include <map>
 
+#include "adapter/unadapted.hpp"
 #include "base/error.hpp"
+#include "base/exit_status.hpp"
 #include "base/text.hpp"
+#include "coppice/lifecycle.hpp"
 #include "coverage/modules.hpp"
+#include "main/harness.hpp"
 #include "protocol/status.hpp"
-#include "worker/incident.hpp"
+#include "worker/frameworks.hpp"
+#include "worker/hooks.hpp"
+#include "worker/own_allocator.hpp"
 #include "worker/registry.hpp"
 #include "worker/standalone.hpp"
 #include "worker/worker.hpp"
@@ -30,7 +38,14 @@ using Words = std::vector<std::string>;
 
 constexpr std::string_view case_marker = "coppice-case: ";
 
-constinit Framework* framework = nullptr;
+// CTest gives this to an ordinary case. A skip then has its own exit status, and no property runs beside the
+// case.
+constexpr std::string_view ordinary_case_flag = "--coppice-ordinary-case";
+
+struct Skip {
+  std::string reason;
+  int exit_status;
+};
 
 // What this process was asked to do.
 struct Invocation {
@@ -38,7 +53,10 @@ struct Invocation {
   Words framework_arguments;
   Words module_arguments;            // "--" and what follows it, for the module's own code.
   const Property* hosted = nullptr;  // In a worker and in a replay: the one whose body runs here.
-  std::optional<int> replay_status;
+  bool is_for_ordinary_case = false;
+  std::optional<int> hosted_status;
+  std::optional<Skip> skip;                    // By the framework.
+  std::map<std::string, FrameworkCase> cases;  // Of the properties.
 };
 
 // The framework keeps pointers into its arguments, and may use them while the process exits.
@@ -74,10 +92,17 @@ TestBinary this_binary() {
 }
 
 void host(const Property& property) {
-  if (!framework->divert_assertions()) return;
-  serve_if_worker();
-  invocation().replay_status =
-      reporting_errors([&] { return replay_alone(this_binary(), property.name, invocation().flags); });
+  invocation().hosted_status = serve_if_worker() ? 0 : reporting_errors([&] {
+    return replay_alone(this_binary(), property.name, invocation().flags);
+  });
+}
+
+// For a property whose case the framework has skipped.
+void host_skip(const Property& property) {
+  forget_hooks();
+  static const Hook skip(Hook::Moment::setup,
+                         [] { skip_property(invocation().skip->reason, invocation().hosted->site); });
+  host(property);
 }
 
 void test_and_report(const Property& property) {
@@ -92,8 +117,13 @@ void test_and_report(const Property& property) {
     outcome.exit_status = 2;
   }
   if (text.ends_with('\n')) text.pop_back();
-  framework->report(outcome.exit_status == 0, text,
-                    outcome.file.empty() ? property.site : Site{outcome.file.c_str(), outcome.line});
+  static auto* const files = new std::list<std::string>;
+  const CaseResult result = outcome.exit_status == 0              ? CaseResult::passed
+                            : outcome.exit_status == exit_skipped ? CaseResult::skipped
+                                                                  : CaseResult::failed;
+  frameworks().front()->report(
+      result, text,
+      outcome.file.empty() ? property.site : Site{files->emplace_back(outcome.file).c_str(), outcome.line});
 }
 
 void read_arguments(Words arguments) {
@@ -113,54 +143,93 @@ int run_framework(char* program) {
   return __real_main(static_cast<int>(argv->size() - 1), argv->data(), environ);
 }
 
-int start(int argc, char** argv) {
-  if (framework == nullptr) {
-    throw Error(
-        "this target has the BOOST_TEST option, but none of its sources includes <coppice/boost_test.hpp>; "
-        "include it in one");
-  }
+void tell_skips(Framework& framework) {
+  framework.watch_for_skip();
+  on_exit(
+      [](int exit_status, void*) {
+        if (!invocation().skip || exit_status != invocation().skip->exit_status) return;
+        std::fflush(nullptr);
+        _exit(exit_skipped);
+      },
+      nullptr);
+}
+
+int run_hosted(Framework& framework, const Property& property, char* program) {
+  invocation().hosted = &property;
+  invocation().framework_arguments = framework.step_aside();
+  invocation().framework_arguments.push_back(invocation().cases.at(property.name).selector);
+  framework.watch_for_skip();
+  const int exit_status = run_framework(program);
+  if (!invocation().hosted_status && invocation().skip && invocation().skip->exit_status == exit_status)
+    host_skip(property);
+  // The user's main() may have checks of its own, after the tests.
+  if (const std::optional<int> hosted = invocation().hosted_status)
+    return *hosted != 0 ? *hosted : exit_status;
+  throw Error(concat(
+      "the test framework did not run the case of ", property.name,
+      "; make sure that main() gives it the command line, and that its fixtures and dependencies pass"));
+}
+
+int start_framework(Framework& framework, int argc, char** argv) {
   read_arguments({argv + 1, argv + argc});
   const Flags& flags = invocation().flags;
   Words& arguments = invocation().framework_arguments;
   // The listing also rejects duplicate names, in better words than a framework would.
   for (const PropertyInfo& property : this_binary().properties)
-    framework->case_of(property_named(property.name));
+    invocation().cases[property.name] = framework.adopt(property_named(property.name));
 
+  invocation().is_for_ordinary_case = std::erase(arguments, ordinary_case_flag) > 0;
+  if (invocation().is_for_ordinary_case) tell_skips(framework);
   if (flags.contains("--help")) {
     std::puts(standalone_usage);
     arguments.emplace_back("--help");
     return run_framework(argv[0]);
   }
   if (flags.contains("--list")) {
-    arguments = framework->step_aside();
-    framework->request_cases();
+    arguments = framework.step_aside();
+    extend(arguments, framework.request_cases());
     run_framework(argv[0]);
-    throw Error("main() ended before the test framework started; the module needs an enabled case");
+    throw Error(concat("main() ended before the framework of the option ", framework.option,
+                       " started; it must get the command line, and have an enabled case"));
   }
   if (!flags.contains("--property") && !flags.contains("--replay")) return run_framework(argv[0]);
 
   const Property& property = property_named(chosen_property(this_binary(), flags).name);
-  if (std::getenv(worker_variable) == nullptr && !flags.contains("--replay")) {
-    arguments.push_back(framework->case_of(property).selector);
-    return run_framework(argv[0]);
+  if (std::getenv(worker_variable) != nullptr || flags.contains("--replay"))
+    return run_hosted(framework, property, argv[0]);
+  arguments.push_back(invocation().cases.at(property.name).selector);
+  return run_framework(argv[0]);
+}
+
+int start(int argc, char** argv) {
+  bypass_users_allocator();
+  refuse_unadapted_frameworks();
+  adopt_harness(argc, argv);
+  if (std::getenv(worker_variable) == nullptr) {
+    if (const std::optional<int> status = run_harness_on_files({argv + 1, argv + argc})) return *status;
   }
-  invocation().hosted = &property;
-  arguments = framework->step_aside();
-  arguments.push_back(framework->case_of(property).selector);
-  run_framework(argv[0]);
-  if (invocation().replay_status) return *invocation().replay_status;
-  throw Error(concat("the test framework did not run the case of ", property.name,
-                     "; make sure that its fixtures, preconditions and dependencies pass"));
+  return frameworks().empty() ? __real_main(argc, argv, environ)
+                              : start_framework(*frameworks().front(), argc, argv);
 }
 
 }  // namespace
 
-Framework::Framework() { framework = this; }
-
 void run_case(const Property& property) {
+  if (invocation().is_for_ordinary_case) return;
   if (invocation().hosted == nullptr) return test_and_report(property);
   // Another property gets here only as a dependency, and is tested in its own workers.
-  if (invocation().hosted == &property) host(property);
+  if (invocation().hosted != &property || invocation().hosted_status || !divert_assertions()) return;
+  static const Hook last_tidying(Hook::Moment::teardown, tidy_frameworks);
+  host(property);
+}
+
+std::string target_name() {
+  static const std::string name = this_binary().target();
+  return name;
+}
+
+void note_skip(std::string_view reason, int exit_status) {
+  if (!invocation().skip) invocation().skip = {std::string(reason), exit_status};
 }
 
 void list_cases(const std::vector<FrameworkCase>& cases) {
@@ -178,12 +247,6 @@ void list_cases(const std::vector<FrameworkCase>& cases) {
   std::fflush(stdout);
   _exit(0);
 }
-
-void fail_check(std::string_view message, Site site) {
-  record_incident(Incident::Kind::check, message, site);
-}
-
-void fail_with_current_exception() { record_exception(); }
 
 }  // namespace coppice::detail
 

@@ -6,7 +6,7 @@
 
 namespace coppice::detail {
 
-// Converts UTF-16 and UTF-32 of either byte order, and drops a byte-order mark. Other bytes pass as they
+// Converts UTF-16 and UTF-32 that open with a byte-order mark, and drops the mark. Other bytes pass as they
 // are. Throws Error for wide text that is damaged.
 std::string to_utf8(std::string_view bytes);
 

@@ -10,4 +10,10 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Set-up found that the property cannot be tested here.
+class Skipped : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace coppice::detail

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <array>
+#include <filesystem>
 #include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -110,26 +112,30 @@ Example example_from_json(const Json& document) {
   return example;
 }
 
-std::vector<std::string> examples_in(const std::string& folder) {
-  constexpr std::string_view extension = ".json";
-  std::vector<std::string> paths;
-  for (const std::string& name : names_in_folder(folder)) {
-    if (name.size() > extension.size() &&
-        equal_ignoring_case(name.substr(name.size() - extension.size()), extension)) {
-      paths.push_back(concat(folder, '/', name));
-    }
-  }
-  return paths;
+// What people, editors and merge tools leave beside examples.
+bool is_left_alone(std::string_view name) {
+  const auto has_ending = [&](std::string_view ending) {
+    return name.size() >= ending.size() &&
+           equal_ignoring_case(name.substr(name.size() - ending.size()), ending);
+  };
+  const bool is_readme =
+      equal_ignoring_case(name.substr(0, name.find('.')), "readme") && !has_ending(".json");
+  return is_readme || std::ranges::any_of(std::array{"~", "#", ".bak", ".orig", ".rej", ".swp", ".tmp",
+                                                     "thumbs.db", "desktop.ini"},
+                                          has_ending);
 }
 
 // The depth is bounded, since a link may lead in a circle.
-void add_example_folders(std::vector<std::string>& folders, const std::string& folder, int depth) {
-  const std::vector<std::string> examples = examples_in(folder);
-  if (!examples.empty()) folders.push_back(folder);
-  if (depth == 0) return;
+void add_example_files(std::vector<std::string>& paths, const std::string& folder, int depth) {
   for (const std::string& name : names_in_folder(folder)) {
     const std::string path = concat(folder, '/', name);
-    if (!std::ranges::binary_search(examples, path)) add_example_folders(folders, path, depth - 1);
+    std::error_code unreadable;  // Then reading it gives the reason.
+    if (is_left_alone(name)) continue;
+    if (depth > 0 && std::filesystem::is_directory(path, unreadable)) {
+      add_example_files(paths, path, depth - 1);
+    } else {
+      paths.push_back(path);
+    }
   }
 }
 
@@ -159,18 +165,15 @@ Example read_example(const std::string& path) {
   return parse_example(read_file(path, max_example_bytes), path);
 }
 
-std::vector<std::string> example_paths(const std::string& root, const std::string& target,
-                                       const std::string& property) {
-  return examples_in(concat(root, '/', target, '/', property));
+std::vector<std::string> example_files_under(const std::string& folder) {
+  std::vector<std::string> paths;
+  add_example_files(paths, folder, 4);
+  return paths;
 }
 
-std::vector<std::string> orphaned_example_folders(const std::string& root, const std::string& target,
-                                                  const std::vector<std::string>& properties) {
-  std::vector<std::string> folders;
-  add_example_folders(folders, concat(root, '/', target), 4);
-  for (const std::string& property : properties)
-    std::erase(folders, concat(root, '/', target, '/', property));
-  return folders;
+std::vector<std::string> example_paths(const std::string& root, const std::string& target,
+                                       const std::string& property) {
+  return example_files_under(concat(root, '/', target, '/', property));
 }
 
 }  // namespace coppice::detail

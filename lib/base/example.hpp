@@ -29,12 +29,10 @@ struct Example {
 Example parse_example(std::string_view bytes, std::string_view origin);
 Example read_example(const std::string& path);
 
-// The example files of one property, sorted. Empty when the folder does not exist.
+// Every file at or below a folder, whatever its extension, but for READMEs, hidden files and backups. Sorted.
+// Empty when the folder does not exist.
+std::vector<std::string> example_files_under(const std::string& folder);
 std::vector<std::string> example_paths(const std::string& root, const std::string& target,
                                        const std::string& property);
-
-// Folders at or below that of `target` that hold examples, but are not the folder of one of `properties`.
-std::vector<std::string> orphaned_example_folders(const std::string& root, const std::string& target,
-                                                  const std::vector<std::string>& properties);
 
 }  // namespace coppice::detail

@@ -53,6 +53,12 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   return bytes;
 }
 
+std::optional<std::string> read_small_text(const std::string& path) try {
+  return std::string(trimmed(read_file(path, std::size_t{16} << 20)));
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 void write_file_atomically(const std::string& path, std::string_view bytes) {
   const StagedFile staged(path);
   staged.write(bytes);

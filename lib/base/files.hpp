@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,8 @@ namespace coppice::detail {
 
 // Refuses more than `max_bytes`, without reading them where the size is known. Pipes work too.
 std::string read_file(const std::string& path, std::size_t max_bytes);
+
+std::optional<std::string> read_small_text(const std::string& path);  // Trimmed. It never throws.
 
 // A reader sees the old content or the new, also after a power cut. Missing folders are made.
 void write_file_atomically(const std::string& path, std::string_view bytes);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cstdlib>
 
 namespace coppice::detail {
@@ -44,6 +45,18 @@ std::string name_in_signature(std::string_view signature) {
 }
 
 }  // namespace
+
+std::string_view outermost_name(std::string_view symbol) {
+  if (!symbol.starts_with("_Z")) return {};
+  std::string_view rest = symbol.substr(2);
+  if (rest.starts_with("Th") || rest.starts_with("Tv"))
+    rest.remove_prefix(std::min(rest.find('N'), rest.size()));
+  rest.remove_prefix(std::min(rest.find_first_not_of("ZNLrVKRO"), rest.size()));
+  if (rest.starts_with('S') || rest.starts_with("9__gnu_cxx")) return "std";
+  std::size_t length = 0;
+  const char* name = std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr;
+  return rest.substr(static_cast<std::size_t>(name - rest.data()), length);
+}
 
 std::string function_name(std::string_view symbol) {
   std::string name(symbol.substr(0, symbol.find_first_of(".@", 1)));

@@ -10,4 +10,7 @@ namespace coppice::detail {
 // `_ZN3net5parseIiEEvT_.cold` is `net::parse<int>`. So a function has one name in every build.
 std::string function_name(std::string_view symbol);
 
+// `net` for `_ZNK3net6Parser4sizeEv`, and for the lambdas and thunks of that function. It demangles nothing.
+std::string_view outermost_name(std::string_view symbol);
+
 }  // namespace coppice::detail

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 namespace coppice::detail {
@@ -18,13 +19,8 @@ const char* json_kind_name(Json::Kind kind) {
 
 template <class Number>
 Number read_spelling(std::string_view spelling, const char* wanted) {
-  Number value{};
-  const char* end = spelling.data() + spelling.size();
-  const auto [stop, error] = std::from_chars(spelling.data(), end, value);
-  if (error != std::errc() || stop != end) {
-    throw Error(concat("expected ", wanted, ", found ", excerpt(spelling)));
-  }
-  return value;
+  if (const std::optional<Number> value = number_spelt_by<Number>(spelling)) return *value;
+  throw Error(concat("expected ", wanted, ", found ", excerpt(spelling)));
 }
 
 }  // namespace
@@ -34,11 +30,8 @@ Json::Json(const Json&) = default;
 Json::Json(Json&&) noexcept = default;
 Json::~Json() = default;
 
-Json& Json::operator=(const Json& other) { return *this = Json(other); }
-
-Json& Json::operator=(Json&& other) noexcept {
-  // `other` may be a part of this value, so it is taken before anything is released.
-  Json taken(std::move(other));
+// By value, since it may be a part of this one.
+Json& Json::operator=(Json taken) noexcept {
   kind_ = taken.kind_;
   boolean_ = taken.boolean_;
   text_.swap(taken.text_);

@@ -1,6 +1,10 @@
-// A JSON value that keeps the order of keys and the spelling of numbers, so that only the reader who
-// knows a number's type rounds it. nlohmann_json does the parsing, out of sight of this header: a test
-// binary may hold another version of that library.
+// A JSON value that keeps the order of keys and the spelling of numbers, so that only the reader who knows a
+// number's type rounds it. nlohmann_json only parses, out of sight: a test binary may hold another version of
+// it.
+//
+// Its own value would not do. It gives back 1e-04 as 0.0001 and -0 as 0, which changes a stored failure's ID,
+// and rounds a long double. It also takes 5 s to compile for each file that uses it, against 0.4 s (GCC 12,
+// -O2).
 #pragma once
 
 #include <concepts>
@@ -27,8 +31,7 @@ class Json {
   Json();
   Json(const Json&);
   Json(Json&&) noexcept;
-  Json& operator=(const Json&);
-  Json& operator=(Json&&) noexcept;
+  Json& operator=(Json taken) noexcept;
   ~Json();
 
   Json(bool value);

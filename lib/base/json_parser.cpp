@@ -32,7 +32,8 @@ class JsonBuilder {
 
   Json build() {
     // The parser would take a NUL for the end, and ignore the rest.
-    if (const std::size_t nul = text_.find('\0'); nul != std::string_view::npos) refuse(nul, "a NUL byte");
+    if (const std::size_t nul = text_.find('\0'); nul != std::string_view::npos)
+      refuse(nul, "a NUL byte; save it as UTF-8, or with a byte-order mark");
     SaxJson::sax_parse(Cursor{this}, Cursor{this}, this, SaxJson::input_format_t::json,
                        /*strict=*/true, /*ignore_comments=*/true);
     return std::move(root_);

@@ -9,12 +9,12 @@ namespace {
 
 constexpr std::size_t pretty_columns = 100;
 
-void write_json_escape(std::string& out, char code) {
+void write_json_escape(std::string& out, char32_t code) {
   switch (code) {
     case '\n': out += "\\n"; break;
     case '\r': out += "\\r"; break;
     case '\t': out += "\\t"; break;
-    default: out += "\\u00" + to_hex({&code, 1});
+    default: out += "\\u" + to_hex(concat(static_cast<char>(code >> 8), static_cast<char>(code)));
   }
 }
 
@@ -34,8 +34,8 @@ void write_json_string(std::string& out, std::string_view text) {
     const std::size_t length = utf8_sequence_length(text);
     if (length == 0) {
       append_utf8(out, U'\uFFFD');
-    } else if (starts_with_control(text) || starts_with_log_command(text)) {
-      write_json_escape(out, text[length - 1]);  // The last byte of a C1 control is its code point.
+    } else if (starts_with_control(text) || text.starts_with("\uFFFE") || text.starts_with("\uFFFF")) {
+      write_json_escape(out, first_code_point(text));  // A JUnit file cannot hold the last two.
     } else {
       if (text[0] == '"' || text[0] == '\\') out += '\\';
       out += text.substr(0, length);

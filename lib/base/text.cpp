@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <numeric>
 
@@ -134,20 +135,21 @@ std::size_t utf8_sequence_length(std::string_view text) {
   if (lead < 0x80) return 1;
   const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
   if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  char32_t code_point = lead & (0x7FU >> length);
   for (const char byte : text.substr(1, length - 1)) {
     if ((byte & 0xC0) != 0x80) return 0;
-    code_point = code_point << 6 | (byte & 0x3F);
   }
+  const char32_t code_point = first_code_point(text);
   const bool overlong = (length == 3 && code_point < 0x800) || (length == 4 && code_point < 0x10000);
   const bool surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
   return overlong || surrogate || code_point > 0x10FFFF ? 0 : length;
 }
 
-bool starts_with_control(std::string_view text) {
-  if (text.empty()) return false;
+char32_t first_code_point(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
-  return lead < 0x20 || lead == 0x7F || (lead == 0xC2 && text.size() > 1 && (text[1] & 0xE0) == 0x80);
+  const int length = std::countl_one(lead);
+  char32_t code_point = lead & (0x7FU >> length);
+  for (int i = 1; i < length; ++i) code_point = code_point << 6 | (text[static_cast<std::size_t>(i)] & 0x3F);
+  return code_point;
 }
 
 bool is_utf8(std::string_view text) {
@@ -187,10 +189,19 @@ std::optional<std::string> from_hex(std::string_view hex) {
   return bytes;
 }
 
-// Compact JSON escapes these, so failure IDs depend on the list. A new marker belongs in printable() alone.
-bool starts_with_log_command(std::string_view text) {
-  return text.starts_with("##[") || text.starts_with("##vso[") || text.starts_with("<CTest") ||
-         text.starts_with("<DartMeasurement");
+bool starts_with_control(std::string_view text) {
+  if (utf8_sequence_length(text) == 0) return false;
+  const char32_t first = first_code_point(text);
+  if (first == '<') return text.starts_with("<CTest") || text.starts_with("<DartMeasurement");
+  if (text.starts_with("##")) {  // GitHub's ##[, Azure's ##vso[, TeamCity's ##teamcity[ and their like.
+    const auto word_end = std::find_if_not(text.begin() + 2, text.end(), [](char letter) {
+      return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
+    });
+    return word_end != text.end() && *word_end == '[';
+  }
+  const auto within = [&](char32_t low, char32_t high) { return first >= low && first <= high; };
+  return first < 0x20 || within(0x7F, 0x9F) || first == 0x61C || within(0x200E, 0x200F) ||
+         within(0x2028, 0x202E) || within(0x2066, 0x2069);
 }
 
 std::string printable(std::string_view text) {
@@ -201,7 +212,7 @@ std::string printable(std::string_view text) {
     const std::size_t length = utf8_sequence_length(text);
     const char first = text[0];
     const bool escape = length == 0 || (starts_with_control(text) && first != '\n' && first != '\t') ||
-                        starts_with_log_command(text) || (line_may_be_blank && text.starts_with("::"));
+                        (line_may_be_blank && text.starts_with("::"));
     const std::size_t taken = escape ? 1 : length;
     out += escape ? "\\x" + to_hex(text.substr(0, 1)) : std::string(text.substr(0, length));
     line_may_be_blank = first == '\n' || (line_may_be_blank && (first == ' ' || first == '\t' || taken > 1));

@@ -37,18 +37,19 @@ std::vector<std::string> nearest_names(std::string_view name, const std::vector<
 
 // The length of the valid UTF-8 sequence that `text` starts with, or 0.
 std::size_t utf8_sequence_length(std::string_view text);
-bool starts_with_control(std::string_view text);  // C0, DEL or, in UTF-8, C1.
 bool is_utf8(std::string_view text);
+char32_t first_code_point(std::string_view text);  // Of valid UTF-8.
 void append_utf8(std::string& out, char32_t code_point);
 
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view hex);
 
-// Whether `text` opens with a marker that a CI system or CTest obeys anywhere in a line of a log.
-bool starts_with_log_command(std::string_view text);
+// Whether the first character of `text` would act and not show: a control character, one that reorders a line
+// or breaks it, or the start of a marker that a CI system or CTest obeys anywhere in a line of a log.
+bool starts_with_control(std::string_view text);
 
-// Users' text made safe for a terminal or a log: control characters other than newline and tab, and
-// invalid UTF-8, become \xNN, and no line can be taken for a CI workflow command.
+// Users' text made safe for a terminal or a log: such characters other than newline and tab, and invalid
+// UTF-8, become \xNN, and no line can be taken for a CI workflow command.
 std::string printable(std::string_view text);
 
 // The start of `text`, printable, to quote in a message.

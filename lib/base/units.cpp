@@ -9,6 +9,7 @@
 #include <span>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 namespace coppice::detail {
@@ -34,12 +35,7 @@ std::string_view take_until(std::string_view& text, std::size_t end) {
 }
 
 std::optional<double> take_amount(std::string_view& text) {
-  const std::string_view digits = take_until(text, text.find_first_not_of("0123456789."));
-  const char* end = digits.data() + digits.size();
-  double amount = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, amount);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return amount;
+  return number_spelt_by<double>(take_until(text, text.find_first_not_of("0123456789.")));
 }
 
 std::optional<double> scale_of(std::string_view name, std::span<const UnitScale> units) {

@@ -3,18 +3,18 @@
 // interceptors, which also end up at these entries.
 #include "coverage/breakpoint_signals.hpp"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 
+#include "base/files.hpp"
 #include "coverage/pages.hpp"
-#include "coverage/system_file.hpp"
 
 #if defined(__x86_64__) && defined(__GLIBC__)
 
@@ -97,8 +97,10 @@ void pass_trap_to_user(siginfo_t* info, void* context) {
 }
 
 void on_trap_signal(int /*signal*/, siginfo_t* info, void* context) {
-  greg_t& next_instruction = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
-  if (info->si_code == SI_KERNEL && breakpoint_handler(static_cast<std::uint64_t>(next_instruction) - 1)) {
+  greg_t* const registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+  greg_t& next_instruction = registers[REG_RIP];
+  if (info->si_code == SI_KERNEL &&
+      breakpoint_handler(static_cast<std::uint64_t>(next_instruction) - 1, registers)) {
     --next_instruction;
   } else {
     pass_trap_to_user(info, context);
@@ -186,20 +188,20 @@ AddressRange libc_entry(const char* name) {
   return entry != 0 ? AddressRange{entry, entry + sizeof(AbsoluteJump)} : AddressRange{};
 }
 
+// From a `status` file of /proc. Zero when it is missing.
+unsigned long long status_number(const std::string& path, const std::string& field, int base) {
+  const std::string status = read_small_text(path).value_or("");
+  const std::size_t at = status.find('\n' + field + ':');
+  return at != std::string::npos ? std::strtoull(&status[at + field.size() + 2], nullptr, base) : 0;
+}
+
 bool another_thread_blocks_traps() {
-  const std::string own_id = std::to_string(raw_syscall(SYS_gettid));
-  DIR* threads = opendir("/proc/self/task");
-  if (threads == nullptr) return false;
-  bool found = false;
-  while (const dirent* thread = readdir(threads)) {
-    const std::string id = thread->d_name;
-    if (id.starts_with('.') || id == own_id) continue;
+  return std::ranges::any_of(names_in_folder("/proc/self/task"), [](const std::string& id) {
     const SignalMask blocked = status_number("/proc/self/task/" + id + "/status", "SigBlk", 16);
     // Only the C library blocks its private signals, and only while a thread starts or ends.
-    found = found || ((blocked & trap_mask) != 0 && (blocked & mask_of(32)) == 0);
-  }
-  closedir(threads);
-  return found;
+    return id != std::to_string(raw_syscall(SYS_gettid)) && (blocked & trap_mask) != 0 &&
+           (blocked & mask_of(32)) == 0;
+  });
 }
 
 }  // namespace

@@ -12,9 +12,9 @@
 
 namespace coppice::detail {
 
-// Gets the address of the trapping instruction. When it returns true, the thread resumes at that address.
-// It must call nothing outside the engine.
-using TrapHandler = bool (*)(std::uint64_t address);
+// Gets the address of the trapping instruction, and the context's general registers. When it returns true,
+// the thread resumes at that address. It must call nothing outside the engine.
+using TrapHandler = bool (*)(std::uint64_t address, const long long* registers);
 
 // Why SIGTRAP cannot be claimed in this process, with the remedy.
 std::optional<std::string> trap_signal_unavailable();

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "coverage/hits.hpp"
+#include "coverage/point_table.hpp"
 
 namespace coppice::detail {
 
@@ -19,7 +19,7 @@ bool is_user_branch(const BtsRecord& branch) {
 void record_edge(std::uint64_t from, std::uint64_t to) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   const std::uint64_t mixed = (from * golden_ratio) ^ to;
-  hits.record(binary_slots.slot(((mixed ^ (mixed >> 32)) * golden_ratio) >> 40));
+  hits.record(branch_slots.slot(((mixed ^ (mixed >> 32)) * golden_ratio) >> 40));
 }
 
 }  // namespace
@@ -39,6 +39,7 @@ std::optional<std::string> bts_unavailable(BtsKernel& kernel) {
 
 Bts::Bts(std::span<const WatchedModule> modules, BtsKernel& kernel, std::size_t ring_bytes)
     : kernel_(kernel), ring_bytes_(ring_bytes) {
+  start_points();
   open();
   const std::vector<LoadedModule> loaded_now = loaded_modules();
   std::uint64_t first_place = 0;
@@ -83,7 +84,6 @@ void Bts::end() {
       run_start = to;
     }
   }
-  if (event_->take_truncation()) ++truncated_executions_;
 }
 
 // Names an address by its module and its offset there. All code that is not watched is place zero.

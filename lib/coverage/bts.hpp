@@ -17,7 +17,7 @@ namespace coppice::detail {
 // Why BTS cannot work in this process, with the remedy; nothing when a trial recording succeeds.
 std::optional<std::string> bts_unavailable(BtsKernel& kernel = linux_bts_kernel());
 
-// Make it on the thread that runs the body. It records hashed edges in `binary_slots`.
+// Make it on the thread that runs the body. It records hashed edges in `branch_slots`.
 class Bts final : public CoverageSource {
  public:
   static constexpr std::size_t default_ring_bytes = 4 << 20;  // Half of the usual locked-memory limit.
@@ -28,9 +28,6 @@ class Bts final : public CoverageSource {
 
   void begin() override;
   void end() override;
-
-  // Executions that filled the ring, and whose later branches were lost.
-  std::uint64_t truncated_executions() const { return truncated_executions_; }
 
  private:
   struct WatchedCode {
@@ -45,7 +42,6 @@ class Bts final : public CoverageSource {
   std::size_t ring_bytes_;
   std::vector<WatchedCode> code_;  // By address.
   std::optional<BtsEvent> event_;
-  std::uint64_t truncated_executions_ = 0;
 };
 
 }  // namespace coppice::detail

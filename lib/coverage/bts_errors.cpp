@@ -32,10 +32,13 @@ std::string explain_missing_bts(BtsKernel& kernel) {
 
 std::string explain_bts_open_error(BtsKernel& kernel, int error) {
   switch (error) {
-    case EACCES:
-      return "kernel.perf_event_paranoid is " +
-             kernel.read_file("/proc/sys/kernel/perf_event_paranoid").value_or("unknown") +
-             ", and access was denied. Run `sudo sysctl kernel.perf_event_paranoid=1`, or grant CAP_PERFMON.";
+    case EACCES: {
+      const std::string level = kernel.read_file("/proc/sys/kernel/perf_event_paranoid").value_or("unknown");
+      // The higher levels are Debian's and Ubuntu's own, and CAP_PERFMON does not pass them.
+      return "kernel.perf_event_paranoid is " + level +
+             ", and access was denied. Run `sudo sysctl kernel.perf_event_paranoid=1`, or grant " +
+             (level == "2" ? "CAP_PERFMON." : "CAP_SYS_ADMIN.");
+    }
     case EPERM:
       return "a seccomp filter or security policy forbids perf_event_open. "
              "In a container, add the capability CAP_PERFMON.";

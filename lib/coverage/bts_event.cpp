@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
-#include <cstring>
 
 #include "base/error.hpp"
 #include "coverage/bts_errors.hpp"
@@ -72,6 +71,7 @@ void BtsEvent::enable() {
 
 void BtsEvent::disable() {
   if (kernel_.disable(descriptor_) != 0) throw Error(explain_bts_call_error("ioctl", errno));
+  control_->data_tail = control_->data_head;  // The notes only tell of a full ring, which enable() re-arms.
 }
 
 std::span<const BtsRecord> BtsEvent::take_records() {
@@ -87,29 +87,6 @@ std::span<const BtsRecord> BtsEvent::take_records() {
   }
   __atomic_store_n(&control_->aux_tail, tail, __ATOMIC_RELEASE);
   return records;
-}
-
-bool BtsEvent::take_truncation() {
-  // Notes are made of aligned words, so one may wrap around but a word never does.
-  const auto word_at = [this](std::uint64_t position) {
-    return reinterpret_cast<const char*>(control_) + control_->data_offset + position % control_->data_size;
-  };
-  constexpr std::size_t flags_offset = 24;  // After the header, aux_offset and aux_size.
-
-  const std::uint64_t head = __atomic_load_n(&control_->data_head, __ATOMIC_ACQUIRE);
-  bool truncated = false;
-  for (std::uint64_t tail = control_->data_tail; tail < head;) {
-    perf_event_header header{};
-    std::memcpy(&header, word_at(tail), sizeof header);
-    if (header.type == PERF_RECORD_AUX) {
-      std::uint64_t flags = 0;
-      std::memcpy(&flags, word_at(tail + flags_offset), sizeof flags);
-      truncated = truncated || (flags & PERF_AUX_FLAG_TRUNCATED) != 0;
-    }
-    tail += std::max<std::size_t>(header.size, sizeof header);
-  }
-  __atomic_store_n(&control_->data_tail, head, __ATOMIC_RELEASE);
-  return truncated;
 }
 
 }  // namespace coppice::detail

@@ -40,9 +40,6 @@ class BtsEvent {
   // It stays valid while the event is disabled.
   std::span<const BtsRecord> take_records();
 
-  // Takes the unread notes. Returns whether any says that branches were lost.
-  bool take_truncation();
-
  private:
   void map_rings(std::size_t ring_bytes);
   void release();

@@ -7,14 +7,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "coverage/system_file.hpp"
+#include "base/files.hpp"
 
 namespace coppice::detail {
 namespace {
 
 class LinuxBtsKernel final : public BtsKernel {
  public:
-  std::optional<std::string> read_file(const std::string& path) override { return read_system_file(path); }
+  std::optional<std::string> read_file(const std::string& path) override { return read_small_text(path); }
 
   int open_event(const perf_event_attr& attributes) override {
     perf_event_attr copy = attributes;  // The kernel may write to its size.

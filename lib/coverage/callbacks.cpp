@@ -1,7 +1,6 @@
 // The functions that instrumented code calls. They run for every edge and every comparison, so each is a
 // few instructions with its rare work out of line. They share one file so that linking any links all, and
 // the sanitizers' weak stubs never win.
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +8,8 @@
 #include "coverage/callbacks.hpp"
 #include "coverage/comparisons.hpp"
 #include "coverage/hits.hpp"
-#include "tree/random.hpp"
+#include "coverage/point_table.hpp"
+#include "coverage/reach_table.hpp"
 
 // The linker's marks around the executable's code and constants.
 extern "C" const char __executable_start[];
@@ -18,30 +18,86 @@ extern "C" const char __init_array_start[];
 namespace coppice::detail {
 namespace {
 
-std::uint32_t guard_count;
 std::uint32_t previous_block;
-bool saw_block;
-std::array<std::uintptr_t, compiler_slots.size / 8> block_addresses;  // GCC's, for each eight slots.
-std::array<std::uintptr_t, compiler_slots.size / 8> guard_addresses;
+bool saw_coverage_call;
+
+// This runs before the initialisers of every module, and so before all instrumented code but ifunc resolvers.
+void start_before_constructors(int /*argc*/, char** /*argv*/, char** environment) {
+  start_points(environment);
+}
+[[gnu::section(".preinit_array"), gnu::used]] auto* const start_entry = start_before_constructors;
+
+// So that the usual way through a callback is fetched at once.
+#define IN_ONE_CACHE_LINE [[gnu::aligned(64)]]
 
 #define CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
 
-// A call takes five bytes, so this keeps sites apart. It does not depend on where the executable is loaded.
-std::uint64_t site_index(std::uintptr_t caller) {
-  return (caller - reinterpret_cast<std::uintptr_t>(__executable_start)) >> 2;
+[[gnu::noinline, gnu::cold]] void note_new_point(std::uintptr_t caller) {
+  saw_coverage_call = true;
+  mark_reached(caller);
+}
+
+// Calls Record with the slots of the caller's module. The rare way is a tail call, so that the usual one
+// saves no registers.
+template <auto Record, class... Arguments>
+[[gnu::noinline, gnu::cold]] void record_in_new_module(std::uintptr_t caller, Arguments... arguments) {
+  if (const ModuleSlots* module = find_module_slots(caller)) Record(*module, caller, arguments...);
+}
+
+template <auto Record, class... Arguments>
+[[gnu::always_inline]] inline void record_at(std::uintptr_t caller, Arguments... arguments) {
+  if (usual_executable.holds(caller)) [[likely]] {
+    if (usual_executable.slots_per_block != ModuleSlots::most_slots_per_block) __builtin_unreachable();
+    return Record(usual_executable, caller, arguments...);
+  }
+  const ModuleSlots& library = module_slots[module_hint(caller)];
+  if (library.holds(caller)) [[likely]]
+    return Record(library, caller, arguments...);
+  record_in_new_module<Record>(caller, arguments...);
+}
+
+// GCC marks blocks, not edges. A block has several slots, and the block before it picks one.
+[[gnu::always_inline]] inline void record_block(const ModuleSlots& module, std::uintptr_t caller) {
+  const std::uint32_t site = module.site_of(caller);
+  const std::uint32_t slot =
+      module.first_block + site * module.slots_per_block + (previous_block & (module.slots_per_block - 1));
+  previous_block = site * 0x9e3779b1 >> 29;
+  if (hits.record(slot)) note_new_point(caller);
+}
+
+[[gnu::always_inline]] inline void record_edge(const ModuleSlots& module, std::uintptr_t caller) {
+  if (hits.record(module.first_edge + module.site_of(caller))) note_new_point(caller);
+}
+
+[[gnu::always_inline]] inline std::uint32_t comparison_slot(const ModuleSlots& module,
+                                                            std::uintptr_t caller) {
+  return comparison_slots.slot(module.first_edge + module.site_of(caller));
+}
+
+[[gnu::always_inline]] inline void record_equality(const ModuleSlots& module, std::uintptr_t caller) {
+  hits.record(comparison_slot(module, caller));
+}
+
+[[gnu::always_inline]] inline void record_operands(const ModuleSlots& module, std::uintptr_t caller,
+                                                   std::uint64_t left, std::uint64_t right,
+                                                   std::uint8_t width, bool constant) {
+  comparisons.watch_numbers({left, right, comparison_slot(module, caller), width, constant});
 }
 
 [[gnu::noinline]] void watch_numbers(std::uint64_t left, std::uint64_t right, std::uintptr_t caller,
-                                     std::uint8_t width, bool constant) {
-  comparisons.watch_numbers({left, right, comparison_slots.slot(site_index(caller)), width, constant});
+                                     std::uint8_t width, bool constant, bool is_float = false) {
+  if ((comparisons.watching & Comparisons::near_misses) != 0 && left != right)
+    note_near_miss({caller, left, right, 0, width, constant, is_float});
+  if (!comparisons.ignores_numbers) record_at<record_operands>(caller, left, right, width, constant);
 }
 
 template <class T>
-[[gnu::always_inline]] inline void compare(T left, T right, std::uintptr_t caller, bool constant) {
+[[gnu::always_inline]] inline void compare(T left, T right, std::uintptr_t caller, bool constant,
+                                           bool is_float = false) {
   if (left == right) {
-    hits.record(comparison_slots.slot(site_index(caller)));
+    record_at<record_equality>(caller);
   } else if (comparisons.watching != Comparisons::nothing_more) [[unlikely]] {
-    watch_numbers(left, right, caller, sizeof(T), constant);
+    watch_numbers(left, right, caller, sizeof(T), constant, is_float);
   }
 }
 
@@ -71,15 +127,16 @@ void compare_bytes(ByteRange left, ByteRange right, bool terminated, bool equal,
   const auto* left_text = static_cast<const char*>(left.start);
   const auto* right_text = static_cast<const char*>(right.start);
   const char* literal = is_literal(right_text) ? right_text : is_literal(left_text) ? left_text : nullptr;
-  if (literal != nullptr) {
+  if (literal != nullptr && hits.slot_count() != 0) {
     const std::size_t count = literal == right_text ? right.count : left.count;
     const bool whole = terminated || (is_literal(literal + count) && literal[count] == '\0');
     const auto place = static_cast<std::uint64_t>(literal - __executable_start);
     hits.record(literal_slots.slot(place * 2 + (equal && whole ? 1 : 0)));
   }
   if (equal) {
-    hits.record(comparison_slots.slot(site_index(caller)));
-  } else if ((comparisons.watching & Comparisons::operands) != 0) {
+    record_at<record_equality>(caller);
+  }
+  if ((comparisons.watching & Comparisons::operands) != 0) {
     comparisons.watch_bytes(
         {byte_operand(left_text, left.count, terminated), byte_operand(right_text, right.count, terminated)});
   }
@@ -93,12 +150,8 @@ int compared(int order, const void* left, const void* right, std::size_t count, 
 
 }  // namespace
 
-bool has_compiler_coverage() { return guard_count > 0 || saw_block; }
+bool has_compiler_coverage() { return saw_coverage_call; }
 void restart_edges() { previous_block = 0; }
-
-std::uintptr_t address_of_compiler_slot(std::uint32_t slot) {
-  return guard_count > 0 ? guard_addresses[slot % guard_addresses.size()] : block_addresses[slot / 8];
-}
 
 }  // namespace coppice::detail
 
@@ -106,49 +159,54 @@ using namespace coppice::detail;
 
 extern "C" {
 
-void __sanitizer_cov_trace_pc_guard_init(std::uint32_t* first, std::uint32_t* end) {
-  for (std::uint32_t* guard = first; guard != end && *guard == 0; ++guard)
-    *guard = compiler_slots.slot(++guard_count);
+// A point's slot follows from its address, so the guards themselves go unused.
+void __sanitizer_cov_trace_pc_guard_init(std::uint32_t* /*first*/, std::uint32_t* /*end*/) {
+  saw_coverage_call = true;
+  refresh_points();
 }
 
-void __sanitizer_cov_trace_pc_guard(const std::uint32_t* guard) {
-  const std::uint32_t slot = *guard;
-  if (hits.record(slot)) guard_addresses[slot % guard_addresses.size()] = CALLER;
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_pc_guard(const std::uint32_t* /*guard*/) {
+  record_at<record_edge>(CALLER);
 }
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_pc() { record_at<record_block>(CALLER); }
 
-// GCC marks blocks, not edges. A block has eight slots, and the block before it picks one.
-void __sanitizer_cov_trace_pc() {
-  const auto block = static_cast<std::uint32_t>(site_index(CALLER));
-  const std::uint32_t slot = compiler_slots.slot(block * 8 + previous_block);
-  previous_block = block * 0x9e3779b1 >> 29;
-  if (hits.record(slot)) {
-    block_addresses[slot / 8] = CALLER;
-    saw_block = true;
-  }
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_cmp1(std::uint8_t a, std::uint8_t b) {
+  compare(a, b, CALLER, false);
 }
-
-void __sanitizer_cov_trace_cmp1(std::uint8_t a, std::uint8_t b) { compare(a, b, CALLER, false); }
-void __sanitizer_cov_trace_cmp2(std::uint16_t a, std::uint16_t b) { compare(a, b, CALLER, false); }
-void __sanitizer_cov_trace_cmp4(std::uint32_t a, std::uint32_t b) { compare(a, b, CALLER, false); }
-void __sanitizer_cov_trace_cmp8(std::uint64_t a, std::uint64_t b) { compare(a, b, CALLER, false); }
-void __sanitizer_cov_trace_const_cmp1(std::uint8_t a, std::uint8_t b) { compare(a, b, CALLER, true); }
-void __sanitizer_cov_trace_const_cmp2(std::uint16_t a, std::uint16_t b) { compare(a, b, CALLER, true); }
-void __sanitizer_cov_trace_const_cmp4(std::uint32_t a, std::uint32_t b) { compare(a, b, CALLER, true); }
-void __sanitizer_cov_trace_const_cmp8(std::uint64_t a, std::uint64_t b) { compare(a, b, CALLER, true); }
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_cmp2(std::uint16_t a, std::uint16_t b) {
+  compare(a, b, CALLER, false);
+}
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_cmp4(std::uint32_t a, std::uint32_t b) {
+  compare(a, b, CALLER, false);
+}
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_cmp8(std::uint64_t a, std::uint64_t b) {
+  compare(a, b, CALLER, false);
+}
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_const_cmp1(std::uint8_t a, std::uint8_t b) {
+  compare(a, b, CALLER, true);
+}
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_const_cmp2(std::uint16_t a, std::uint16_t b) {
+  compare(a, b, CALLER, true);
+}
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_const_cmp4(std::uint32_t a, std::uint32_t b) {
+  compare(a, b, CALLER, true);
+}
+IN_ONE_CACHE_LINE void __sanitizer_cov_trace_const_cmp8(std::uint64_t a, std::uint64_t b) {
+  compare(a, b, CALLER, true);
+}
 
 void __sanitizer_cov_trace_cmpf(float a, float b) {
-  compare(std::bit_cast<std::uint32_t>(a), std::bit_cast<std::uint32_t>(b), CALLER, false);
+  compare(std::bit_cast<std::uint32_t>(a), std::bit_cast<std::uint32_t>(b), CALLER, false, true);
 }
 void __sanitizer_cov_trace_cmpd(double a, double b) {
-  compare(std::bit_cast<std::uint64_t>(a), std::bit_cast<std::uint64_t>(b), CALLER, false);
+  compare(std::bit_cast<std::uint64_t>(a), std::bit_cast<std::uint64_t>(b), CALLER, false, true);
 }
 
 // `cases` holds their number, the width in bits, and then the values.
 void __sanitizer_cov_trace_switch(std::uint64_t value, const std::uint64_t* cases) {
   if ((comparisons.watching & Comparisons::operands) == 0) return;
   for (std::uint64_t i = 0; i < cases[0]; ++i) {
-    if (cases[2 + i] != value)
-      watch_numbers(cases[2 + i], value, CALLER, static_cast<std::uint8_t>((cases[1] + 7) / 8), true);
+    watch_numbers(cases[2 + i], value, CALLER, static_cast<std::uint8_t>((cases[1] + 7) / 8), true);
   }
 }
 

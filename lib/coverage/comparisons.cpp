@@ -13,12 +13,13 @@ Comparisons comparisons;
 
 void Comparisons::forget() {
   ++generation_;
-  number_count_ = byte_pair_count_ = 0;
+  number_count_ = byte_pair_count_ = site_count_ = 0;
 }
 
 bool Comparisons::is_new(std::uint64_t hash) {
   hash = mix(hash, generation_);
-  return std::exchange(seen_[hash % seen_.size()], hash) != hash;
+  const auto mark = static_cast<std::uint32_t>(hash >> 32);
+  return std::exchange(seen_[hash % seen_.size()], mark) != mark;
 }
 
 void Comparisons::stop_measuring(std::uint32_t slot) {
@@ -31,16 +32,15 @@ void Comparisons::mark_guards(std::span<const std::uint32_t> slots, bool marked)
 
 // Threads race here, so each count is read once and checked before it is used.
 void Comparisons::watch_numbers(const NumberPair& pair) {
-  if (ignores_numbers) return;
   if ((watching & guards) != 0 && is_guard_[pair.slot % is_guard_.size()] && !pair.left_is_constant &&
       broken_guard_.width == 0) {
     broken_guard_ = pair;
   }
   if ((watching & closeness) != 0) {
-    // The gap as a small float: its exponent, and two bits of its fraction.
+    // The gap's exponent and two bits of its fraction. A float would raise a flag, or trap.
     const std::uint64_t gap = std::min(pair.left - pair.right, pair.right - pair.left);
-    const auto now =
-        static_cast<std::uint16_t>(0x1000 - (std::bit_cast<std::uint32_t>(static_cast<float>(gap)) >> 21));
+    const int zeros = std::countl_zero(gap | 1);
+    const auto now = static_cast<std::uint16_t>(0x1000 + 4 * zeros - static_cast<int>(gap << zeros >> 61));
     std::uint16_t& best = best_closeness_[pair.slot - comparison_slots.first];
     if (const std::uint32_t count = closer_count_; now > best && count < closer_.size()) {
       best = now;
@@ -50,9 +50,14 @@ void Comparisons::watch_numbers(const NumberPair& pair) {
   }
   if ((watching & operands) == 0 || !is_new(mix(mix(pair.left, pair.right), pair.slot))) return;
   // Each case of a switch counts as a site of its own.
-  const std::size_t index = mix(pair.slot, pair.left_is_constant ? pair.left : 0) % sites_.size();
-  SiteLog& site = sites_[index];
-  if (std::exchange(site_generations_[index], generation_) != generation_) site.count = 0;
+  const auto hash =
+      static_cast<std::uint32_t>(mix(pair.slot, pair.left_is_constant ? pair.left : 0) % site_places_.size());
+  std::uint16_t& site_place = site_places_[hash];
+  if (site_place >= site_count_ || sites_[site_place].hash != hash) {
+    site_place = static_cast<std::uint16_t>(site_count_++ % sites_.size());
+    sites_[site_place] = {hash, 0, {}};
+  }
+  SiteLog& site = sites_[site_place];
   const std::uint32_t seen = site.count++;
   std::uint16_t& place = site.places[seen % pairs_per_site];
   if (seen < pairs_per_site) {

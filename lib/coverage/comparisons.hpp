@@ -33,10 +33,11 @@ struct BytePair {
 
 class Comparisons {
  public:
-  enum Watch : std::uint8_t { nothing_more = 0, operands = 1, closeness = 2, guards = 4 };
+  enum Watch : std::uint8_t { nothing_more = 0, operands = 1, closeness = 2, guards = 4, near_misses = 8 };
 
   std::uint8_t watching;
-  bool ignores_numbers;  // They come from the compiler's instrumentation, which may be switched off.
+  std::uint8_t in_every_body;  // What is watched besides.
+  bool ignores_numbers;        // Those from the compiler's instrumentation, which may be switched off.
 
   void start(std::uint8_t watch) {
     watching = watch;
@@ -68,17 +69,20 @@ class Comparisons {
   static constexpr std::uint8_t pairs_per_site = 16;
 
   struct SiteLog {
+    std::uint32_t hash;
     std::uint32_t count;
     std::array<std::uint16_t, pairs_per_site> places;
   };
 
   std::uint32_t generation_;
-  std::array<std::uint64_t, 4096> seen_;
-  std::array<std::uint32_t, 1024> site_generations_;
-  std::array<SiteLog, 1024> sites_;
-  std::array<NumberPair, 2048> numbers_;
+  std::array<std::uint32_t, 8192> seen_;
+  std::array<std::uint16_t, 8192>
+      site_places_;  // By hash. Logs are packed, so that a small program touches few pages.
+  std::array<SiteLog, 8192> sites_;
+  std::uint32_t site_count_;
+  std::array<NumberPair, 16384> numbers_;
   std::uint32_t number_count_;
-  std::array<BytePair, 128> byte_pairs_;
+  std::array<BytePair, 1024> byte_pairs_;
   std::uint32_t byte_pair_count_;
   NumberPair broken_guard_;  // The first.
   std::array<bool, 1U << 16> is_guard_;

@@ -1,5 +1,6 @@
 // Lists loaded modules from the dynamic linker's program headers.
 #include "coverage/modules.hpp"
+#include "coverage/point_table.hpp"
 
 #include <link.h>
 #include <sys/auxv.h>
@@ -10,11 +11,6 @@
 
 namespace coppice::detail {
 namespace {
-
-std::string resolved_module_path(const char* name) {
-  char resolved[PATH_MAX];
-  return realpath(name, resolved) != nullptr ? resolved : name;
-}
 
 int append_module(dl_phdr_info* info, std::size_t /*size*/, void* list) {
   auto& modules = *static_cast<std::vector<LoadedModule>*>(list);
@@ -28,14 +24,25 @@ int append_module(dl_phdr_info* info, std::size_t /*size*/, void* list) {
     if (header.p_type == PT_GNU_RELRO) module.relro = range;
     if (header.p_type == PT_DYNAMIC) module.dynamic_section = begin;
   }
-  module.path = resolved_module_path(modules.empty() ? "/proc/self/exe" : info->dlpi_name);
+  // A relative name was resolved when the module was first seen, and the working directory may have changed.
+  const std::uint32_t known =
+      module.code.empty() ? max_code_modules : code_module_holding(module.code[0].begin);
+  module.path = known != max_code_modules
+                    ? code_module(known).path
+                    : resolved_module_path(modules.empty() ? "/proc/self/exe" : info->dlpi_name);
   modules.push_back(std::move(module));
   return 0;
 }
 
 }  // namespace
 
+std::string resolved_module_path(const std::string& name) {
+  char resolved[PATH_MAX];
+  return realpath(name.c_str(), resolved) != nullptr ? resolved : name;
+}
+
 std::vector<LoadedModule> loaded_modules() {
+  refresh_points();
   std::vector<LoadedModule> modules;
   dl_iterate_phdr(append_module, &modules);
   return modules;

@@ -33,6 +33,9 @@ struct LoadedModule {
   std::uint64_t dynamic_section = 0;  // Zero in a static executable.
 };
 
+// As LoadedModule::path. It is the name itself if there is no such file.
+std::string resolved_module_path(const std::string& name);
+
 // The executable comes first. The vDSO has no file and is left out.
 std::vector<LoadedModule> loaded_modules();
 

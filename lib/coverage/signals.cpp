@@ -33,9 +33,9 @@ std::uint64_t hash_of_coverage() {
   return hash;
 }
 
-void collect_keyframe_notes(const char* next, const char* end, std::size_t alignment,
-                            std::set<std::string>& names) {
-  const auto padded = [&](std::size_t size) { return (size + alignment - 1) / alignment * alignment; };
+// Not by the segment's alignment: mold puts notes of 4 and of 8 in one, and the latter need no more padding.
+void collect_keyframe_notes(const char* next, const char* end, std::set<std::string>& names) {
+  const auto padded = [](std::size_t size) { return (size + 3) / 4 * 4; };
   while (next + sizeof(ElfW(Nhdr)) <= end) {
     const auto& note = *reinterpret_cast<const ElfW(Nhdr)*>(next);
     const char* description = next + padded(sizeof note + note.n_namesz);
@@ -60,6 +60,7 @@ Signals& signals() {
 }
 
 void add_label(std::string_view name, bool applies, double required_share) {
+  const EngineScope scope;
   if (!signals().listening) return;
   Tally& label = signals().labels.all()[signals().labels.index_of(name)];
   label.value = std::max(label.value, required_share);
@@ -73,8 +74,7 @@ std::vector<std::string> declared_keyframes() {
         for (const ElfW(Phdr) & segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
           if (segment.p_type != PT_NOTE) continue;
           const auto* start = reinterpret_cast<const char*>(module->dlpi_addr + segment.p_vaddr);
-          collect_keyframe_notes(start, start + segment.p_memsz, std::max<std::size_t>(segment.p_align, 4),
-                                 *static_cast<std::set<std::string>*>(found));
+          collect_keyframe_notes(start, start + segment.p_memsz, *static_cast<std::set<std::string>*>(found));
         }
         return 0;
       },
@@ -86,6 +86,7 @@ std::vector<std::string> declared_keyframes() {
 
 void coppice::target(double score, std::string_view name) {
   using namespace detail;
+  const EngineScope scope;
   if (!signals().listening || std::isnan(score)) return;
   Tally& tally = signals().targets.all()[signals().targets.index_of(name)];
   tally.value = count_once(tally) ? score : std::max(tally.value, score);
@@ -93,6 +94,7 @@ void coppice::target(double score, std::string_view name) {
 
 extern "C" void coppice_keyframe_reached(const char* name) {
   using namespace coppice::detail;
+  const EngineScope scope;
   Signals& all = signals();
   if (!all.listening) return;
   const std::lock_guard lock(keyframe_mutex);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/json.hpp"
+#include "coverage/inline_comparison.hpp"
 #include "coverage/modules.hpp"
 
 namespace coppice::detail {
@@ -13,12 +13,15 @@ namespace coppice::detail {
 // Addresses are ELF virtual addresses, in ascending order.
 struct WatchedModule {
   std::string path;
-  std::vector<std::uint64_t> blocks;  // For breakpoints: where each basic block starts.
-  std::vector<AddressRange> code;     // For BTS: the code under test, which excludes the engine.
+  std::vector<std::uint64_t> blocks;            // For breakpoints: where each basic block starts.
+  std::vector<AddressRange> code;               // For BTS: the code under test, which excludes the engine.
+  std::vector<InlineComparison> comparisons{};  // For breakpoints.
+};
 
-  // {"path", "blocks", "code"}. The last two are packed, since a large library has millions.
-  Json to_json() const;
-  static WatchedModule from_json(const Json& json);
+// Coverage of code that the compiler did not instrument.
+struct BinaryCoverage {
+  std::string kind;  // One of source_kinds(). Empty for none.
+  std::vector<WatchedModule> modules;
 };
 
 }  // namespace coppice::detail

@@ -3,8 +3,6 @@
 #include "base/example.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "tree/encoding.hpp"
-#include "tree/nodes.hpp"
 
 namespace coppice::detail {
 
@@ -12,12 +10,6 @@ std::string read_raw_input(const std::string& path) { return read_file(path, max
 
 Json harness_value(std::string_view bytes) {
   return Json::object({{harness_argument, Json::object({{"hex", to_hex(bytes)}})}});
-}
-
-// A shape only adds the tags of names, and one argument needs none.
-std::string harness_tree(std::string_view bytes) {
-  const ScratchScope scratch;
-  return encode_tree(list_of({bytes_node(bytes)}), Shape());
 }
 
 }  // namespace coppice::detail

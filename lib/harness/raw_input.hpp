@@ -1,4 +1,4 @@
-// A harness's input as raw bytes, as a value and as a tree.
+// A harness's input as raw bytes and as a value.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +17,5 @@ inline constexpr char harness_argument[] = "data";
 std::string read_raw_input(const std::string& path);
 
 Json harness_value(std::string_view bytes);
-std::string harness_tree(std::string_view bytes);  // Encoded.
 
 }  // namespace coppice::detail

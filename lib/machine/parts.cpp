@@ -37,6 +37,7 @@ void PoolSlots::fill(std::size_t number, void* value) {
 }
 
 void PoolSlots::add_aloud(void* value) {
+  const EngineScope scope;
   if (notes_wanted()) add_note("", concat(name_of(numbered_), " is added"));
   fill(reserve(), value);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "coppice/detail/rules.hpp"
+#include "machine/rule_tally.hpp"
 
 namespace coppice::detail {
 
@@ -24,6 +25,7 @@ struct RuleParts {
   std::vector<std::unique_ptr<Callback<bool>>> argument_conditions;
   PoolSlots* result_pool = nullptr;
   std::unique_ptr<Callback<void*>> action;
+  RuleTally* tally = nullptr;  // While the machine runs.
 };
 
 struct MachineParts {

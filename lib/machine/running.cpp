@@ -32,21 +32,18 @@ bool takes_from(const RuleParts& rule, const PoolSlots* pool) {
   });
 }
 
-bool can_run(const RuleParts& rule) {
-  for (const RuleParameter& parameter : rule.parameters) {
-    if (parameter.pool == nullptr) continue;
-    const auto needed = takes_from(rule, parameter.pool)
-                            ? std::ranges::count(rule.parameters, parameter.pool, &RuleParameter::pool)
-                            : 1;
-    if (std::ssize(parameter.pool->live()) < needed) return false;
-  }
-  return std::ranges::all_of(rule.preconditions, [](const auto& holds) { return holds->call(nullptr); });
+template <class Result>
+Result call_users(Callback<Result>& callback, void* const* arguments = nullptr) {
+  const UserScope scope;
+  return callback.call(arguments);
 }
 
 std::string argument_text(const Json& value) {
   const Json* printed = value.find(printed_key);
   return printed != nullptr ? printed->text() : value.pretty();
 }
+
+using Progress = RuleTally::Progress;
 
 class MachineRun {
  public:
@@ -57,6 +54,7 @@ class MachineRun {
       if (rule->action == nullptr)
         throw_error(rule->site, concat("the rule \"", rule->name, "\" has no action; end it with does(...)"));
       add_enumerator(rule_choice_, hash_text(rule->name));
+      rule->tally = &rule_tallies()[rule->name];
     }
   }
 
@@ -76,8 +74,32 @@ class MachineRun {
 
  private:
   void end_step() {
-    for (const auto& invariant : machine_.invariants) invariant->call(nullptr);
+    for (const auto& invariant : machine_.invariants) call_users(*invariant);
     coverage_.end_step();
+  }
+
+  bool can_run(const RuleParts& rule) const {
+    for (const RuleParameter& parameter : rule.parameters) {
+      if (parameter.pool == nullptr) continue;
+      const auto needed = takes_from(rule, parameter.pool)
+                              ? std::ranges::count(rule.parameters, parameter.pool, &RuleParameter::pool)
+                              : 1;
+      if (std::ssize(parameter.pool->live()) >= needed) continue;
+      if (rule.tally->progress < Progress::pool_short)
+        rule.tally->advance(is_fed(*parameter.pool) ? Progress::pool_short : Progress::pool_unfed,
+                            parameter.pool->name());
+      return false;
+    }
+    rule.tally->advance(Progress::precondition_false);
+    if (!std::ranges::all_of(rule.preconditions, [](const auto& holds) { return call_users(*holds); }))
+      return false;
+    rule.tally->advance(Progress::enabled);
+    return true;
+  }
+
+  bool is_fed(const PoolSlots& pool) const {
+    return pool.numbered() > 0 ||
+           std::ranges::any_of(machine_.rules, [&](const auto& rule) { return rule->result_pool == &pool; });
   }
 
   const RuleParts* first_runnable(std::size_t start) const {
@@ -109,15 +131,17 @@ class MachineRun {
     const auto& [name, arguments] = *stream_.stored_call();
     const auto rule = std::ranges::find_if(machine_.rules,
                                            [&name = name](const auto& known) { return known->name == name; });
-    if (rule == machine_.rules.end() || !can_run(**rule)) {
-      stream_.call_diverged(rule == machine_.rules.end()
-                                ? "was skipped, since no rule has that name"
-                                : "was skipped, since its precondition does not hold");
+    if (rule == machine_.rules.end()) {
+      stream_.call_changed_meaning("was skipped, since no rule has that name");
+      return nullptr;
+    }
+    if (!can_run(**rule)) {
+      stream_.call_diverged("was skipped, since its precondition does not hold");
       return nullptr;
     }
     for (const auto& [key, value] : arguments.members()) {
       if (std::ranges::count((*rule)->parameters, key, &RuleParameter::name) == 0)
-        stream_.call_diverged(concat("has an argument \"", key, "\" that its rule does not take"));
+        stream_.call_changed_meaning(concat("has an argument \"", key, "\" that its rule does not take"));
     }
     return rule->get();
   }
@@ -134,10 +158,11 @@ class MachineRun {
       values_.push_back(slot.value);
       numbers_.push_back(slot.number);
     }
-    const bool allowed = std::ranges::all_of(rule.argument_conditions,
-                                             [&](const auto& holds) { return holds->call(values_.data()); });
+    const bool allowed = std::ranges::all_of(
+        rule.argument_conditions, [&](const auto& holds) { return call_users(*holds, values_.data()); });
     if (!allowed && stream_.stored_call() != nullptr)
       stream_.call_diverged("was skipped, since its precondition does not hold");
+    rule.tally->advance(allowed ? Progress::ran : Progress::arguments_refused);
     return allowed;
   }
 
@@ -190,7 +215,7 @@ class MachineRun {
     for (std::size_t i = 0; i < rule.parameters.size(); ++i) {
       if (rule.parameters[i].use == Use::take) taken.push_back(rule.parameters[i].pool->take(numbers_[i]));
     }
-    if (void* value = rule.action->call(values_.data())) rule.result_pool->fill(result, value);
+    if (void* value = call_users(*rule.action, values_.data())) rule.result_pool->fill(result, value);
   }
 
   static std::string program_line(const RuleParts& rule, const Json& arguments, std::size_t result) {
@@ -214,9 +239,16 @@ class MachineRun {
 };
 
 }  // namespace
+
+RuleTallies& rule_tallies() {
+  static auto* const tallies = new RuleTallies;
+  return *tallies;
+}
+
 }  // namespace coppice::detail
 
 void coppice::Machine::run(const Source& source, detail::Site site) {
+  const detail::EngineScope scope;
   if (parts_->rules.empty()) throw_error(site, "this machine has no rules; declare them before run()");
   detail::MachineRun(*parts_, source).run(site);
 }

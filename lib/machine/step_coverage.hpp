@@ -1,5 +1,5 @@
 // Judges the coverage of each step on its own, beside that of the whole run. One erase that rotates three
-// times is then news, although earlier runs rotated more often in all. docs/stateful.md has the measurements.
+// times is then news, although earlier runs rotated more often in all. Judging by rule as well did not pay.
 #pragma once
 
 #include <bit>
@@ -24,9 +24,9 @@ class StepCoverage {
     for (std::size_t i = 0; i < touched.size(); ++i) {
       const std::uint32_t total = hits.count(touched[i]);
       const std::uint32_t count = total - std::exchange(counts_before_[i], total);
-      if (count == 0 || signal_slots.holds(touched[i])) continue;
+      if (count == 0 || signal_slots.holds(touched[i]) || step_slots.holds(touched[i])) continue;
       const std::uint32_t bucket = count < 8 ? count : 4 + static_cast<std::uint32_t>(std::bit_width(count));
-      const std::uint32_t slot = signal_slots.slot(mix(touched[i], bucket));
+      const std::uint32_t slot = step_slots.slot(mix(touched[i], bucket));
       if (hits.count(slot) == 0) hits.record(slot);
     }
   }

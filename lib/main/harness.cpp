@@ -13,6 +13,7 @@
 #include "coverage/comparisons.hpp"
 #include "harness/custom_mutation.hpp"
 #include "harness/raw_input.hpp"
+#include "worker/hooks.hpp"
 #include "worker/incident.hpp"
 #include "worker/registry.hpp"
 #include "worker/subject.hpp"
@@ -43,12 +44,13 @@ int main_argc = 0;
 char** main_argv = nullptr;
 
 void initialise_harness() {
+  const UserScope scope;
   if (LLVMFuzzerInitialize != nullptr) LLVMFuzzerInitialize(&main_argc, &main_argv);
 }
 
 // A block of exactly the input's size, so that ASan sees a read past its end.
 std::unique_ptr<std::uint8_t[]> exact_copy(std::string_view bytes) {
-  auto copy = std::make_unique_for_overwrite<std::uint8_t[]>(bytes.size());
+  std::unique_ptr<std::uint8_t[]> copy(new std::uint8_t[bytes.size()]);
   if (!bytes.empty()) std::memcpy(copy.get(), bytes.data(), bytes.size());
   return copy;
 }

@@ -1,13 +1,11 @@
-// The main() of a property test.
-#include "main/harness.hpp"
+// The main() of a property test that has none of its own. adapter/framework.cpp runs before it.
+#include "worker/frameworks.hpp"
 #include "worker/standalone.hpp"
 #include "worker/worker.hpp"
 
 int main(int argc, char** argv) {
   using namespace coppice::detail;
-  adopt_harness(argc, argv);
-  serve_if_worker();
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  if (const std::optional<int> status = run_harness_on_files(arguments)) return *status;
-  return run_standalone(arguments);
+  if (!frameworks().empty()) return frameworks().front()->run(argc, argv);
+  if (serve_if_worker()) return 0;
+  return run_standalone({argv + 1, argv + argc});
 }

@@ -3,6 +3,8 @@
 
 #include "worker/handler_stacks.hpp"
 
+extern "C" void coppice_thread_hook() {}  // The link asks for this file by it.
+
 // Weak, so that a sanitizer that is linked statically keeps its own.
 extern "C" [[gnu::weak]] int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                                             void* (*run)(void*), void* argument) noexcept {

@@ -5,6 +5,8 @@
 
 #include "worker/incident.hpp"
 
+extern "C" void coppice_throw_hook() {}  // The link asks for this file by it.
+
 // Weak, so that a C++ runtime that is linked statically keeps its own.
 extern "C" [[gnu::weak]] void* __cxxabiv1::__cxa_allocate_exception(std::size_t size) noexcept {
   static const auto allocate =

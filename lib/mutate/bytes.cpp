@@ -49,8 +49,12 @@ std::optional<Node> edit_integer_in_bytes(const MutationContext& context, const 
 }
 
 std::optional<Node> insert_word(const MutationContext& context, const Node& node, const Shape& shape) {
+  // Seldom: taken as often as the other words, they cost small programs a fifth of their speed to a bug.
+  if (context.random.one_in(3)) {
+    if (const std::optional<Node> edited = insert_literal(context, node, shape)) return edited;
+  }
   if (context.dictionary.words.empty()) return std::nullopt;
-  std::string text = context.random.pick(context.dictionary.words);
+  std::string text = context.dictionary.pick_word(context.random);
   if (context.random.one_in(4)) text.insert(text.begin(), ' ');
   if (context.random.one_in(4)) text += ' ';
   const Node word = bytes_node(text);

@@ -2,23 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "mutate/dictionary.hpp"
 #include "tree/generate.hpp"
 #include "tree/nodes.hpp"
 #include "tree/shape.hpp"
 
 namespace coppice::detail {
-
-// Constants that the code under test compares with, and words that the user gave.
-struct Dictionary {
-  std::vector<std::uint64_t> numbers;
-  std::vector<std::string> words;
-  std::vector<std::uint8_t> letters{};
-};
 
 struct MutationContext {
   Random& random;
@@ -40,8 +35,16 @@ using Mutate = std::optional<Node>(const MutationContext& context, const Node& n
 
 Mutate step_number, flip_bit, boundary_number, insert_constant;           // numbers.cpp
 Mutate edit_byte, edit_integer_in_bytes, insert_word;                     // bytes.cpp
+Mutate edit_tokens, insert_literal;                                       // tokens.cpp
 Mutate insert_run, delete_run, duplicate_run, swap_runs, splice_run;      // runs.cpp
 Mutate regenerate, copy_within, splice, switch_alternative, grow, hoist;  // subtrees.cpp
+
+// Edits a sentence as bytes, so that words and numbers reach it whatever its grammar calls them.
+Mutate edit_text;  // sentences.cpp
+
+// The sentence with the text that `edit` makes of its own, if one of a few tries is in the language.
+std::optional<Node> edited_as_text(const Node& sentence, const Shape& shape,
+                                   const std::function<std::optional<Node>(const Node& text)>& edit);
 
 // Fresh elements at the end of a sequence or of bytes, perhaps in place of the last few.
 Mutate with_new_end;  // runs.cpp

@@ -21,6 +21,7 @@ constexpr Mutation mutation_table[] = {
     {"edit-byte", edit_byte, is_bytes, 12},
     {"edit-integer", edit_integer_in_bytes, is_bytes, 2},
     {"word", insert_word, is_bytes, 3},
+    {"tokens", edit_tokens, is_bytes, 8},
     {"insert-run", insert_run, has_runs, 5},
     {"delete-run", delete_run, has_runs, 5},
     {"duplicate-run", duplicate_run, has_runs, 6},

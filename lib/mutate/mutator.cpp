@@ -10,26 +10,33 @@ namespace coppice::detail {
 namespace {
 
 constexpr int edit_attempts = 8;
+
+// Guesses. A held part can only be lost, and an edit of text costs a parse.
+constexpr std::uint64_t held_keeps = 16;
+constexpr std::uint64_t edits_to_a_text_edit = 8;
 constexpr std::uint64_t reweighing_period = 8192;
 
 std::size_t ticket_list(const Shape& shape) {
   return static_cast<std::size_t>(shape.kind) * 2 + (shape.recursive ? 1 : 0);
 }
 
-// Within a recursion every node is as likely as any other. Elsewhere a small field keeps a fair chance
-// beside a large one.
+// Within a recursion or a grammar every node is as likely as any other. Elsewhere a small field keeps a fair
+// chance beside a large one.
 std::uint32_t appeal(const Node& node, const Shape* shape, const Shape& parent) {
   if (shape == nullptr) return 0;
   if (is_scalar(*shape)) return shape->kind == Kind::floating || last_rank(*shape) > 0 ? 2 : 0;
   if (shape->kind == Kind::record && node.count == 0) return 0;
-  if (parent.recursive && shape->recursive) return 2 * node.weight;
+  if ((parent.recursive && shape->recursive) || shape->style == Style::syntax) return 2 * node.weight;
   return static_cast<std::uint32_t>(std::sqrt(9.0F * static_cast<float>(node.weight))) +
          (shape->elastic ? 4 : -2);
 }
 
 bool stops_at(const Node& node, const Shape& shape, Random& random) {
   if (children(node).empty()) return true;
-  if (shape.recursive) return random.below(2 * node.weight) < (shape.kind == Kind::choice ? 6U : 3U);
+  if (shape.style == Style::syntax && shape.kind == Kind::sequence && shape.high > 1)
+    return random.below(node.weight) < 2 + node.count / 2;
+  if (shape.recursive || shape.style == Style::syntax)
+    return random.below(2 * node.weight) < (shape.kind == Kind::choice ? 6U : 3U);
   switch (shape.kind) {
     case Kind::sequence: return random.below(10) < (shape.low == shape.high || is_step(shape) ? 1U : 4U);
     case Kind::choice: return random.one_in(3);
@@ -43,7 +50,8 @@ std::size_t pick_child(const Node& node, const Shape& shape, Random& random) {
   if (shape.kind == Kind::draw) return dependent_item;
   std::array<std::uint32_t, 16> totals;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   if (items.size() == 1) return 0;
-  if (items.size() > totals.size() || (shape.kind == Kind::sequence && !shape.recursive))
+  if (items.size() > totals.size() ||
+      (shape.kind == Kind::sequence && !shape.recursive && shape.style != Style::syntax))
     return random.below(items.size());
   std::uint32_t total = 0;
   for (std::size_t i = 0; i < items.size(); ++i)
@@ -116,6 +124,11 @@ Node Mutator::edit_stream_after(const MutationContext& context, const Node& sour
 
 std::optional<Node> Mutator::edit(const MutationContext& context, const Node& node, const Shape& shape) {
   Random& random = context.random;
+  if (node.form == Form::held)
+    return random.one_in(held_keeps) ? regenerate(context, node, shape) : std::nullopt;
+  if (shape.style == Style::sentence && random.one_in(edits_to_a_text_edit)) {
+    if (const std::optional<Node> edited = edit_text(context, node, shape)) return edited;
+  }
   const bool has_end =
       favours_end_ && (shape.kind == Kind::sequence || shape.kind == Kind::bytes) && !shape.recursive;
   if (has_end && !random.one_in(3)) {

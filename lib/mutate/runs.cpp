@@ -23,17 +23,6 @@ Node pick_run(const Node& node, Random& random) {
   return run_of(node, random.up_to(node.count - count), count);
 }
 
-Node repeated(const Node& run, std::size_t count) {
-  if (run.form == Form::bytes) {
-    std::uint8_t* bytes = new_bytes(count);
-    for (std::size_t i = 0; i < count; ++i) bytes[i] = i < run.count ? run.bytes[i] : bytes[i - run.count];
-    return wrap_bytes(bytes, count);
-  }
-  Node* items = new_items(count);
-  for (std::size_t i = 0; i < count; ++i) items[i] = i < run.count ? run.items[i] : items[i - run.count];
-  return list_node(items, count);
-}
-
 Node fresh_run(const Shape& shape, std::size_t count, std::uint32_t size, Random& random, TreeMaker maker) {
   if (shape.kind == Kind::bytes) {
     std::uint8_t* bytes = new_bytes(count);
@@ -55,6 +44,17 @@ Node joined(const Node& node, std::size_t at, std::size_t removed, const Node& r
 }
 
 }  // namespace
+
+Node repeated(const Node& run, std::size_t count) {
+  if (run.form == Form::bytes) {
+    std::uint8_t* bytes = new_bytes(count);
+    for (std::size_t i = 0; i < count; ++i) bytes[i] = i < run.count ? run.bytes[i] : bytes[i - run.count];
+    return wrap_bytes(bytes, count);
+  }
+  Node* items = new_items(count);
+  for (std::size_t i = 0; i < count; ++i) items[i] = i < run.count ? run.items[i] : items[i - run.count];
+  return list_node(items, count);
+}
 
 Node run_of(const Node& node, std::size_t at, std::size_t count) {
   Node run = node;

@@ -9,6 +9,7 @@
 namespace coppice::detail {
 
 Node run_of(const Node& node, std::size_t at, std::size_t count);  // Its weight is not set.
+Node repeated(const Node& run, std::size_t count);                 // To `count` elements.
 
 // Cuts off what exceeds the greatest length. Nothing if the result would be too short.
 std::optional<Node> replace_run(const Node& node, const Shape& shape, std::size_t at, std::size_t removed,

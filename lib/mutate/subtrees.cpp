@@ -10,7 +10,7 @@ constexpr int walks_to_find_part = 4;
 // A random child that has a shape, or null.
 const Shape* step_down(Node& node, const Shape& shape, Random& random) {
   const std::span<const Node> items = children(node);
-  if (items.empty()) return nullptr;
+  if (items.empty() || node.form == Form::held) return nullptr;
   std::size_t index = random.below(items.size());
   const std::size_t rival = random.below(items.size());
   if (items[rival].weight > items[index].weight && random.one_in(2)) index = rival;
@@ -22,6 +22,7 @@ const Shape* step_down(Node& node, const Shape& shape, Random& random) {
 
 // An integer may come from another range, as a key does from an insert to a look-up.
 bool can_stand_for(const Node& node, const Shape& shape, const Shape& wanted) {
+  if (node.form == Form::held) return false;
   return shape.key == wanted.key ||
          (shape.kind == Kind::integer && wanted.kind == Kind::integer && in_range(wanted, node.bits));
 }
@@ -50,7 +51,7 @@ TreeMaker MutationContext::maker() const {
   for (int walk = 0; walk < walks_to_find_part; ++walk) {
     Node node = root;
     for (const Shape* at = &root_shape; at != nullptr; at = step_down(node, *at, random)) {
-      if (children(node).empty() || at->recursive) maker.echo(*at, node);
+      if (node.form != Form::held && (children(node).empty() || at->recursive)) maker.echo(*at, node);
     }
   }
   return maker;

@@ -3,98 +3,72 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace coppice::detail {
 namespace {
 
-constexpr std::string_view message_marker = "\x1e\x01\x1e\x02";  // JSON escapes these.
-
-Json parse_message(std::string_view text) {
-  try {
-    return Json::parse(text);
-  } catch (const Error& error) {
-    throw Error(concat("a value is too large to pass between Coppice's processes (", error.what(),
-                       "); give its generators a maximum length"));
-  }
-}
+constexpr std::string_view message_marker = "\x1e\x01\x1e\x02\x1e\x03\x1e\x04";
+constexpr std::size_t header_bytes = message_marker.size() + sizeof(std::size_t);
 
 }  // namespace
 
-Json message(const char* type, std::vector<Json::Member> members) {
-  return std::move(Json::object(std::move(members)).set("type", type));
+std::array<int, 2> connected_sockets() {
+  std::array<int, 2> sockets{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0)
+    throw Error(concat("cannot make a socket: ", std::strerror(errno), "; lower --jobs"));
+  return sockets;
 }
 
-Json pack(std::string_view bytes) { return to_hex(bytes); }
-std::string unpack(const Json& json) { return from_hex(json.text()).value_or(""); }
+ByteChannel::~ByteChannel() { close(socket_); }
 
-Json pack_all(const std::vector<std::string>& all) {
-  Json json = Json::array();
-  for (const std::string& bytes : all) json.push(pack(bytes));
-  return json;
+void ByteChannel::refuse(const Error& error) {
+  throw Error(concat("a value is too large to pass between Coppice's processes (", error.what(),
+                     "); give its generators a maximum length"));
 }
 
-std::vector<std::string> unpack_all(const Json& json) {
-  std::vector<std::string> all;
-  for (const Json& item : json.items()) all.push_back(unpack(item));
-  return all;
-}
-
-Channel::~Channel() { close(socket_); }
-
-void Channel::send(const Json& json, std::span<const std::string> attachments) {
-  unsent_.append(message_marker).append(json.compact()).append("\n");
-  for (const std::string& bytes : attachments) unsent_ += bytes;
+void ByteChannel::send_bytes(std::string_view bytes) {
+  outgoing_.append(message_marker).append(to_wire(bytes.size())).append(bytes);
   flush();
 }
 
-void Channel::flush() {
-  std::size_t sent = 0;
-  while (sent < unsent_.size()) {
-    const ssize_t count = ::send(socket_, unsent_.data() + sent, unsent_.size() - sent, MSG_NOSIGNAL);
-    if (count < 0 && errno == EAGAIN) break;
-    if (count < 0 && errno != EINTR) sent = unsent_.size();  // The other end is gone, as reading will show.
-    if (count > 0) sent += static_cast<std::size_t>(count);
+void ByteChannel::flush() {
+  while (has_unsent()) {
+    const ssize_t count = ::send(socket_, outgoing_.data() + sent_, outgoing_.size() - sent_, MSG_NOSIGNAL);
+    if (count < 0 && errno == EAGAIN) return;
+    if (count < 0 && errno != EINTR) break;  // The other end is gone, as reading will show.
+    if (count > 0) sent_ += static_cast<std::size_t>(count);
   }
-  unsent_.erase(0, sent);
+  outgoing_.clear();
+  sent_ = 0;
 }
 
-std::optional<Json> Channel::receive() { return receive_with(0); }
-std::optional<Json> Channel::try_receive() { return receive_with(MSG_DONTWAIT); }
-
-std::optional<Json> Channel::receive_with(int flags) {
-  while (true) {
-    if (const std::size_t end = received_.find('\n', scanned_); end != std::string::npos) {
-      const std::string_view line = std::string_view(received_).substr(consumed_, end - consumed_);
-      consumed_ = scanned_ = end + 1;
-      const std::size_t start = line.find(message_marker);
-      if (start == std::string_view::npos) continue;
-      return parse_message(line.substr(start + message_marker.size()));
+std::optional<std::string_view> ByteChannel::receive_bytes(bool may_wait) {
+  do {
+    const std::size_t start = incoming_.find(message_marker, consumed_);
+    if (start == std::string::npos) {
+      consumed_ = std::max(consumed_, incoming_.size() - std::min(incoming_.size(), message_marker.size()));
+      continue;
     }
-    scanned_ = received_.size();
-    if (!read_more(flags)) return std::nullopt;
-  }
+    const std::string_view rest = std::string_view(incoming_).substr(consumed_ = start);
+    if (rest.size() < header_bytes) continue;
+    const auto size = from_wire<std::size_t>(rest.substr(message_marker.size()));
+    if (rest.size() - header_bytes < size) continue;
+    consumed_ += header_bytes + size;
+    return rest.substr(header_bytes, size);
+  } while (read_more(may_wait));
+  return std::nullopt;
 }
 
-std::string Channel::receive_attachment(std::size_t size) {
-  while (received_.size() - consumed_ < size && read_more(0)) continue;
-  std::string bytes = received_.substr(consumed_, size);
-  scanned_ = consumed_ += bytes.size();
-  return bytes;
-}
-
-bool Channel::read_more(int flags) {
-  received_.erase(0, consumed_);
-  scanned_ -= std::exchange(consumed_, 0);
+bool ByteChannel::read_more(bool may_wait) {
+  incoming_.erase(0, std::exchange(consumed_, 0));
   if (closed_) return false;
   std::array<char, 65536> buffer;
-  const ssize_t count = recv(socket_, buffer.data(), buffer.size(), flags);
+  const ssize_t count = recv(socket_, buffer.data(), buffer.size(), may_wait ? 0 : MSG_DONTWAIT);
   if (count < 0 && errno == EAGAIN) return false;
-  if (count > 0) received_.append(buffer.data(), static_cast<std::size_t>(count));
+  if (count > 0) incoming_.append(buffer.data(), static_cast<std::size_t>(count));
   closed_ = count == 0 || (count < 0 && errno != EINTR);
   return true;
 }

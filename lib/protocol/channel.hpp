@@ -1,62 +1,66 @@
-// Messages between a supervisor and a worker: JSON objects, one to a line, each with a "type".
-// Each follows a marker, so whatever else the code under test writes to the socket is passed over.
-// Raw attachments follow a search message, which gives their sizes: a corpus is slow to pack and parse.
-//
-// To the worker                        From the worker
-//   start   property, limits, coverage   modules; and after set-up, ready with the shape
-//   run     a tree or a stored input     shape, input, step, draw, note, keyframe and notice, then done
-//   sample  a seed                       the same
-//   search  a SearchPlan                 report, now and then; failed; a last report; and finished
-//   resume  after failed
-//   share   other workers' finds
+// Messages between two of Coppice's processes, over a socket. Each follows a marker, so whatever else the
+// code under test writes there is passed over.
 #pragma once
 
+#include <array>
 #include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
-#include "base/json.hpp"
+#include "base/wire.hpp"
 
 namespace coppice::detail {
 
-Json message(const char* type, std::vector<Json::Member> members = {});
+std::array<int, 2> connected_sockets();  // Throws Error.
 
-// Any bytes as JSON and back.
-Json pack(std::string_view bytes);
-std::string unpack(const Json& json);
-Json pack_all(const std::vector<std::string>& all);
-std::vector<std::string> unpack_all(const Json& json);
-
-class Channel {
+class ByteChannel {
  public:
-  explicit Channel(int socket) : socket_(socket) {}
-  Channel(const Channel&) = delete;
-  ~Channel();
+  explicit ByteChannel(int socket) : socket_(socket) {}
+  ByteChannel(const ByteChannel&) = delete;
+  ~ByteChannel();
 
   int socket() const { return socket_; }
   bool closed() const { return closed_; }
 
   // What a socket that does not block will not take now, flush sends later.
-  void send(const Json& json, std::span<const std::string> attachments = {});
   void flush();
-  bool has_unsent() const { return !unsent_.empty(); }
+  bool has_unsent() const { return sent_ < outgoing_.size(); }
 
-  std::optional<Json> receive();  // Nothing if the channel closed, or if it would have to wait and may not.
-  std::optional<Json> try_receive();
-  std::string receive_attachment(
-      std::size_t size);  // On a socket that blocks. Shorter if the channel closed.
+ protected:
+  void send_bytes(std::string_view bytes);
+  std::optional<std::string_view> receive_bytes(bool may_wait);  // They last until the next call.
+  [[noreturn]] static void refuse(const Error& error);
 
  private:
-  std::optional<Json> receive_with(int flags);
-  bool read_more(int flags);  // False if the channel closed, or if it would have to wait and may not.
+  bool read_more(bool may_wait);
 
   int socket_;
   bool closed_ = false;
-  std::string unsent_;
-  std::string received_;
+  std::string outgoing_;
+  std::size_t sent_ = 0;
+  std::string incoming_;
   std::size_t consumed_ = 0;
-  std::size_t scanned_ = 0;
+};
+
+template <class Incoming, class Outgoing>
+class Channel : public ByteChannel {
+ public:
+  using ByteChannel::ByteChannel;
+
+  void send(const Outgoing& message) { send_bytes(to_wire(message)); }
+
+  // Nothing if the channel has closed, or if try_receive would have to wait.
+  std::optional<Incoming> receive() { return decoded(receive_bytes(true)); }
+  std::optional<Incoming> try_receive() { return decoded(receive_bytes(false)); }
+
+ private:
+  static std::optional<Incoming> decoded(std::optional<std::string_view> bytes) {
+    if (!bytes) return std::nullopt;
+    try {
+      return from_wire<Incoming>(*bytes);
+    } catch (const Error& error) {
+      refuse(error);
+    }
+  }
 };
 
 }  // namespace coppice::detail

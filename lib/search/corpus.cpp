@@ -5,6 +5,7 @@
 namespace coppice::detail {
 namespace {
 
+constexpr std::size_t least_counted_kept = 200;
 constexpr std::uint64_t additions_between_audits = 64;
 
 std::uint32_t& owned_in_tier(Entry& entry, std::uint32_t feature) {
@@ -60,6 +61,9 @@ EntryPointer Corpus::add(EntryPointer entry, std::span<const std::uint32_t> feat
     entry->features.push_back(feature);
     ++owned_in_tier(*entry, feature);
     Entry* former = std::exchange(owners_[feature], entry.get());
+    // Or each byte that is saved would give old code the attention of new.
+    if (former != nullptr && tier_of(feature) == Tier::reached)
+      entry->mutants = std::max(entry->mutants, former->mutants);
     if (former != nullptr && --owned_in_tier(*former, feature) == 0 &&
         former->owned == decltype(former->owned){})
       remove(*former);
@@ -68,6 +72,17 @@ EntryPointer Corpus::add(EntryPointer entry, std::span<const std::uint32_t> feat
       entries_.size() > limits_.entries)
     enforce_limits();
   return entry;
+}
+
+std::vector<EntryPointer> Corpus::best_entries() const {
+  std::vector<EntryPointer> best = entries_;
+  const auto rest = std::stable_partition(best.begin(), best.end(),
+                                          [](const EntryPointer& entry) { return entry->owned[0] > 0; });
+  std::ranges::stable_sort(rest, best.end(), std::greater(),
+                           [](const EntryPointer& entry) { return worth(*entry); });
+  const auto reaching = static_cast<std::size_t>(rest - best.begin());
+  best.resize(std::min(best.size(), reaching + std::max(least_counted_kept, reaching / 2)));
+  return best;
 }
 
 std::optional<std::uint32_t> Corpus::rarest(const Entry& entry, Tier tier) const {
@@ -82,15 +97,6 @@ std::optional<std::uint32_t> Corpus::rarest(const Entry& entry, Tier tier) const
 std::uint32_t Corpus::rarity(const Entry& entry, Tier tier) const {
   const std::optional<std::uint32_t> feature = rarest(entry, tier);
   return feature ? counts_[*feature].hits : UINT32_MAX;
-}
-
-std::uint32_t Corpus::latest_point(const Entry& entry) const {
-  std::uint32_t latest = 0;
-  for (const std::uint32_t feature : entry.features) {
-    if (tier_of(feature) == Tier::reached && owns(entry, feature))
-      latest = std::max(latest, feature / levels);
-  }
-  return latest;
 }
 
 // Its features stay seen, so that they are not found again.

@@ -23,6 +23,8 @@ struct Entry {
   std::array<std::uint32_t, tier_count> owned{};
   std::uint32_t place = 0;  // In Corpus::entries().
   std::uint32_t aim = 0;    // How much it runs of the code that the search is aimed at.
+  bool passed = true;
+  bool is_told = false;  // Whether the supervisor has it.
   std::uint64_t mutants = 0;
   std::optional<Substitutions> substitutions;  // Logged when it is first mutated.
   std::vector<std::uint32_t> guards;           // Likewise: the slots of the comparisons that it never fails.
@@ -50,6 +52,10 @@ class Corpus {
   EntryPointer add(EntryPointer entry, std::span<const std::uint32_t> features, std::uint32_t size);
 
   const std::vector<EntryPointer>& entries() const { return entries_; }
+  // Those that reach something, and the best of those that own only counts and records. A real library has
+  // thousands of those, which every later run would have to replay.
+  std::vector<EntryPointer> best_entries() const;
+
   bool holds(const Entry& entry) const {
     return entry.place < entries_.size() && entries_[entry.place].get() == &entry;
   }
@@ -63,9 +69,6 @@ class Corpus {
   // The least hit of the features that an entry owns in a tier, and how often that was.
   std::optional<std::uint32_t> rarest(const Entry& entry, Tier tier) const;
   std::uint32_t rarity(const Entry& entry, Tier tier) const;
-
-  // Of the points that an entry owns, the one that the search found last.
-  std::uint32_t latest_point(const Entry& entry) const;
 
  private:
   struct Count {

@@ -40,7 +40,7 @@ class RoundRobin final : public CorpusStrategy {
 class RarestFirst final : public CorpusStrategy {
  public:
   explicit RarestFirst(Search& search) : CorpusStrategy(search) {
-    search.on_entry = [this](const Corpus&, const EntryPointer& entry, Novelty) { queue_.push({0, entry}); };
+    search.on_entry = [this](const EntryPointer& entry, Novelty) { queue_.push({0, entry}); };
   }
 
  private:

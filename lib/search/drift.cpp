@@ -6,6 +6,7 @@ namespace coppice::detail {
 namespace {
 
 constexpr int steps = 64;
+constexpr int substitutions_at_the_end = 24;
 
 // A tight walk changes values, and a loose one adds context. Each has a limit as a multiple of the entry's
 // work.
@@ -35,6 +36,7 @@ void drift(Search& search, Entry& entry) {
     here = Tree(input);
     work_here = work;
   }
+  if ((*here).bits != (*entry.tree).bits) search.try_operands_of(*here, substitutions_at_the_end);
 }
 
 }  // namespace coppice::detail

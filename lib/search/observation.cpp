@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <new>
 
 #include "coverage/comparisons.hpp"
-#include "coverage/hits.hpp"
+#include "coverage/point_table.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -26,18 +25,15 @@ constexpr auto count_levels = [] {
   return table;
 }();
 
-constexpr std::size_t numbers_bytes = slot_count * sizeof(std::uint32_t);
+std::size_t numbers_bytes() {
+  start_points();
+  return hits.slot_count() * sizeof(std::uint32_t);
+}
 
 }  // namespace
 
-// Mapped, so that only the pages in use cost anything.
-Points::Points()
-    : numbers_(static_cast<std::uint32_t*>(mmap(nullptr, numbers_bytes, PROT_READ | PROT_WRITE,
-                                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
-  if (numbers_ == MAP_FAILED) throw std::bad_alloc();
-}
-
-Points::~Points() { munmap(numbers_, numbers_bytes); }
+Points::Points() : numbers_(static_cast<std::uint32_t*>(map_sparse(numbers_bytes()))) {}
+Points::~Points() { munmap(numbers_, numbers_bytes()); }
 
 std::uint32_t Points::add(std::uint32_t slot) {
   slots_.push_back(slot);
@@ -46,13 +42,13 @@ std::uint32_t Points::add(std::uint32_t slot) {
   return numbers_[slot] - 1;
 }
 
-void Observation::read(Points& points) {
+void Observation::read(Points& points, bool with_counts) {
   const std::span<const std::uint32_t> touched = hits.touched();
   const std::span<const std::uint32_t> closer = comparisons.closer();
   if (const std::size_t most = 3 * touched.size() + closer.size(); features_.size() < most)
     features_.resize(2 * most);
   const bool filters = !kinds_.compiler || !kinds_.equality;
-  const std::uint32_t count_limit = kinds_.counts ? count_levels.size() - 1 : 0;
+  const std::uint32_t count_limit = with_counts ? count_levels.size() - 1 : 0;
   std::uint32_t* next = features_.data();
   std::uint64_t total = 0;
   for (const std::uint32_t slot : touched) {
@@ -69,7 +65,7 @@ void Observation::read(Points& points) {
     if (count > exact_counts && count_limit != 0 && points.beats_record(reached / levels, count)) [[unlikely]]
       *next++ = reached + closeness_level;
   }
-  hits.forget_touched(touched.size());
+  hits.drop_touched(touched.size());
   for (const std::uint32_t slot : closer) *next++ = points.point_of(slot) * levels + closeness_level;
   count_ = static_cast<std::size_t>(next - features_.data());
   total_hits_ = total;

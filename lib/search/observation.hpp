@@ -44,9 +44,16 @@ class Points {
     return true;
   }
 
+  std::uint32_t& record(std::uint32_t point) { return records_[point]; }
+  std::uint32_t record(std::uint32_t point) const { return records_[point]; }
+
   // The same in every worker of one build.
   std::uint32_t portable(std::uint32_t feature) const {
     return slots_[feature / levels] * levels + feature % levels;
+  }
+
+  std::uint32_t local(std::uint32_t portable) {
+    return point_of(portable / levels) * levels + portable % levels;
   }
 
  private:
@@ -60,17 +67,14 @@ class Points {
 struct FeedbackKinds {
   bool compiler = true;
   bool equality = true;
-  bool counts = true;
 };
 
 class Observation {
  public:
   explicit Observation(FeedbackKinds kinds) : kinds_(kinds) {}
 
-  void observe_counts(bool observes) { kinds_.counts = observes; }
-
   // Takes what `hits` and `comparisons` hold.
-  void read(Points& points);
+  void read(Points& points, bool with_counts);
 
   std::span<const std::uint32_t> features() const { return {features_.data(), count_}; }
   std::uint64_t total_hits() const { return total_hits_; }

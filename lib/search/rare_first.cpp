@@ -21,19 +21,11 @@ double RareFirst::weight(const Entry& entry) const {
 
 // Spread over the picks that follow, this costs a few entries' weights each.
 void RareFirst::rebuild() {
-  const bool ranks = tier_ == Tier::reached && techniques_.has(Technique::frontier);
   candidates_.clear();
+  double total = 0;
   for (const EntryPointer& entry : corpus_.entries()) {
     if (tier_ ? entry->owned[static_cast<std::size_t>(*tier_)] > 0 : entry->aim > 0)
-      candidates_.push_back({entry, ranks ? corpus_.latest_point(*entry) : 0});
-  }
-  if (ranks) std::ranges::stable_sort(candidates_, std::greater(), &Candidate::latest_point);
-  double total = 0;
-  double rank = 2;
-  for (Candidate& candidate : candidates_) {
-    // Trying an entry lowers its weight, so with a cube its share of the work settles near 1 / rank.
-    candidate.total_weight = total += weight(*candidate.entry) / (ranks ? rank * rank * rank : 1);
-    ++rank;
+      candidates_.push_back({entry, total += weight(*entry)});
   }
   picks_until_rebuild_ = 3 + candidates_.size() / 8 + corpus_.entries().size() / 256;
 }

@@ -23,7 +23,6 @@ class RareFirst {
  private:
   struct Candidate {
     EntryPointer entry;
-    std::uint32_t latest_point;
     double total_weight = 0;  // Its own, and that of all before it.
   };
 

@@ -3,19 +3,22 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "base/corpus_entry.hpp"
+#include "base/verdict.hpp"
+#include "coverage/literals.hpp"
 #include "mutate/mutator.hpp"
 #include "search/corpus.hpp"
 #include "search/goals.hpp"
 #include "search/techniques.hpp"
 
 namespace coppice::detail {
-
-enum class Verdict : std::uint8_t { passed, discarded, failed };
 
 // The search's view of the property and of the world outside.
 class Executor {
@@ -38,7 +41,6 @@ struct SearchOptions {
   bool compiler_coverage = true;
   bool guided = true;  // Whether there is any coverage source.
   bool aimed = false;
-  bool expects_failures = false;
 };
 
 struct Trial {
@@ -62,28 +64,39 @@ class Search {
   // Runs an input that is not new, and keeps it if it adds something.
   void load(const std::string& encoded, bool is_example);
 
+  // Takes up what another worker found, without running it.
+  void adopt(const CorpusEntry& found);
+  CorpusEntry describe(const Entry& entry) const;
+
   Node fresh_input();
   Node mutant_of(const Node& parent, std::optional<StreamPosition> after = std::nullopt);
   Node variant_of(Entry& entry,
                   const Node& descendant);  // A mutant, or sometimes a substitution of the entry's.
   Trial run(Node& input, bool is_new = true);
 
+  // Whether each of the corpus's inputs takes one path, with the same operands, when it is run twice more.
+  // Those runs are compared only with each other, since a first one may fill a cache. False if paths cannot
+  // be seen.
+  bool repeats_itself();
+
   void try_fresh(int count);
   void try_mutants(const Foothold& parent, int count);
+
+  // An entry is as small and plain as can be, so an operand may be at many places in it, or past its end.
+  // This logs a richer relative, and tries up to `count` of its substitutions.
+  void try_operands_of(const Node& input, int count);
 
   // Mutants too, but one that fails a guard of its parent's is mended and run again.
   // Returns how many were mended.
   int try_mended_mutants(Entry& parent, int count);
 
-  // While a side corpus is set, inputs are judged by it too, and it supplies the donors.
-  void set_side_corpus(Corpus* side) { side_ = side; }
-  void observe_counts(bool observes) { observation_.observe_counts(observes && uses(Technique::counts)); }
+  void observe_counts(bool observes) { observes_counts_ = observes; }
   void measure_closeness(bool measures) {
     watching_ = measures ? Comparisons::closeness : Comparisons::nothing_more;
   }
 
-  // Told of each entry that a corpus takes.
-  std::function<void(const Corpus&, const EntryPointer&, Novelty)> on_entry;
+  // Told of each entry that the corpus takes.
+  std::function<void(const EntryPointer&, Novelty)> on_entry;
   bool has_finds() const { return !finds_.empty(); }
   std::vector<EntryPointer> worth_keeping() const;  // The corpus, and what got furthest towards each goal.
   std::vector<EntryPointer> take_finds() { return std::exchange(finds_, {}); }
@@ -93,7 +106,6 @@ class Search {
   bool uses(Technique technique) const { return techniques_.has(technique); }
   const Techniques& techniques() const { return techniques_; }
   const Corpus& corpus() const { return corpus_; }
-  Corpus new_corpus() const;
   Goals& goals() { return goals_; }
   const Points& points() const { return points_; }
   const Observation& observation() const { return observation_; }
@@ -107,13 +119,21 @@ class Search {
   const Mutator& mutator() const { return mutator_; }
 
  private:
+  bool watches_repeats(const Node& input) const;
+  template <class Make>
+  Node untried(const Make& make);
+  Node any_fresh_input();
+  Node any_mutant_of(const Node& parent, std::optional<StreamPosition> after);
   MutationContext context_for(const Node& parent);
   EntryPointer make_entry(const Node& input) const;
-  EntryPointer offer(Corpus& corpus, const Node& input, std::uint32_t size, Novelty& novelty);
-  std::uint32_t aim_of_execution();
+  EntryPointer offer(const Node& input, bool passed, std::span<const std::uint32_t> features,
+                     Novelty& novelty);
+  std::uint32_t aim_of(std::span<const std::uint32_t> features);
   void prepare_parent(Entry& entry);
   void add_donor(const Entry& parent);
   std::optional<Node> substituted(Entry& entry, const Node& parent, std::uint64_t chances);
+  std::set<std::uint64_t> behaviour_of(const Entry& entry);
+  Substitutions logged(const Node& tree);
   void log_operands(Entry& entry);
   void involve(Technique technique, bool involved) {
     involved_ |= (involved ? 1U : 0U) << static_cast<unsigned>(technique);
@@ -126,21 +146,25 @@ class Search {
   Habits habits_;
   bool guided_;
   bool aimed_;
-  bool expects_failures_;
   Random random_;
   Dictionary dictionary_;
+  Literals literals_;
+  std::size_t points_read_ = 0;  // For their literals.
+  Tries tries_;
   Mutator mutator_;
   Points points_;
   Observation observation_;
   Corpus corpus_;
-  Corpus* side_ = nullptr;
   Goals goals_;
 
   std::uint8_t watching_ = Comparisons::nothing_more;
+  bool observes_counts_ = true;
+  bool tries_new_pair_ = false;  // The next input does.
   std::uint32_t involved_ = 0;
   std::optional<Tree> failure_;
   std::vector<Tree> donors_;  // Recent parents that reach something.
   std::vector<EntryPointer> finds_;
+  std::bitset<1U << 18> tried_;      // By a tree's hash.
   std::vector<std::uint32_t> aims_;  // By point.
   std::uint64_t work_ = 0;
   std::uint64_t last_work_ = 0;

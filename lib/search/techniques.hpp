@@ -24,23 +24,22 @@ enum class Technique : std::uint8_t {
   counts,
   closeness,
   rarity,
-  frontier,
   small_first,
   drift,
   chains,
   adaptation,
-  restarts,
   keyframes,
   traces,
   targets,
   examples,
+  lengths,
   aim,
 };
 
 constexpr std::array technique_spellings{
-    "fresh",    "swarm",     "repeats", "letters",  "stacking",    "operands", "repair", "equality",
-    "counts",   "closeness", "rarity",  "frontier", "small-first", "drift",    "chains", "adaptation",
-    "restarts", "keyframes", "traces",  "targets",  "examples",    "aim"};
+    "fresh",      "swarm",     "repeats",   "letters", "stacking",    "operands", "repair",
+    "equality",   "counts",    "closeness", "rarity",  "small-first", "drift",    "chains",
+    "adaptation", "keyframes", "traces",    "targets", "examples",    "lengths",  "aim"};
 static_assert(technique_spellings.size() == static_cast<std::size_t>(Technique::aim) + 1);
 
 class Techniques {

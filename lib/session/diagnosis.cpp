@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include <filesystem>
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "session/sanitizer_report.hpp"
@@ -15,9 +16,9 @@ namespace {
 
 using IncidentKind = Incident::Kind;
 
-// Without its folders, it is the same in every checkout.
 std::string place_in_identity(const std::string& file, int line) {
-  return concat(" at ", file.substr(file.rfind('/') + 1), line != 0 ? concat(':', line) : "");
+  return concat(" at ", std::filesystem::path(file).lexically_normal().string(),
+                line != 0 ? concat(':', line) : "");
 }
 
 // Where an overflow strikes is chance. The calls that recur are not, and the last by name stands for them.
@@ -56,6 +57,8 @@ class Diagnosis {
       hung();
     } else if (kind == IncidentKind::leak) {
       leaked(sought);
+    } else if (kind == IncidentKind::descriptors || kind == IncidentKind::worn_out) {
+      locate("leak", std::string(incident_.message.view()), "of descriptors");
     } else if (death_) {
       died(death_->wait_status);
     } else {
@@ -87,7 +90,7 @@ class Diagnosis {
     const std::string time = format_duration(death_->timeout);
     const Phase phase = worker_.status().phase;
     locate("timeout",
-           phase == Phase::starting ? concat("it was still running after ", time)
+           phase == Phase::starting || phase == Phase::ending ? concat("it was still running after ", time)
            : phase == Phase::idle
                ? concat("the worker was stuck for ", time)
                : concat("the input ran for more than ", format_duration(context_.options.input_timeout),
@@ -215,6 +218,7 @@ class Diagnosis {
 
 Failure diagnose(SessionContext& context, WorkerProcess& worker, const std::optional<Death>& death,
                  std::string_view sought) {
+  worker.note_failure();
   return Diagnosis(context, worker, death).make(sought);
 }
 

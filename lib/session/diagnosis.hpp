@@ -13,4 +13,9 @@ namespace coppice::detail {
 Failure diagnose(SessionContext& context, WorkerProcess& worker, const std::optional<Death>& death,
                  std::string_view sought = {});
 
+// Whether many executions together can cause it. Then it would be blamed on every later input of its worker.
+inline bool can_build_up(const Failure& failure) {
+  return failure.kind == "memory" || failure.kind == "leak";
+}
+
 }  // namespace coppice::detail

@@ -17,8 +17,11 @@ struct ExampleOutcome {
   bool needs_sanitizer =
       false;  // Its kind is a sanitizer's and this build has none, so the bug may do anything.
 
+  bool fails_elsewhere = false;  // Than at the check that its note names, which is still there.
+
   bool fails() const { return replay && replay->failure; }
-  bool is_accepted() const;  // It fails in the way that its "known" accepts.
+  bool is_accepted() const;                    // It fails in the way that its "known" accepts.
+  bool accepts(const Failure& failure) const;  // Whether that looks like the bug that its "known" accepts.
   bool turns_red() const { return fails() && !is_accepted(); }
 };
 
@@ -27,7 +30,6 @@ std::vector<ExampleOutcome> replay_examples(Session& session, const TestBinary& 
                                             const std::string& property);
 
 // What there is to say of one: its error, failure or notices. Empty if it simply passed.
-std::string describe_example(const ExampleOutcome& outcome, const std::string& target,
-                             const std::string& property);
+std::string describe_example(const ExampleOutcome& outcome);
 
 }  // namespace coppice::detail

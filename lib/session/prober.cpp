@@ -2,47 +2,46 @@
 
 #include <algorithm>
 
+#include "protocol/shapes.hpp"
 #include "session/diagnosis.hpp"
 #include "session/transcript.hpp"
 #include "tree/encoding.hpp"
 #include "tree/nodes.hpp"
-#include "tree/shape_table.hpp"
 
 namespace coppice::detail {
 namespace {
 
 constexpr Seconds describing_grace{0.5};  // How long an interrupt waits for an execution's draws.
-constexpr std::size_t max_notes = 100'000;
+constexpr std::size_t max_divergences = 10;
 constexpr int messages_between_looks = 1000;  // A hang may talk without end.
 
 // Everything that the worker sent about one request.
 struct Answer {
+  ProbeResult result;
   Transcript transcript;
-  std::optional<Json> input;
-  std::string tree;
-  std::vector<std::string> notices;
-  std::string verdict;
-  std::size_t notes = 0;
-  bool loaded = false;
+  std::optional<message::Done> done;
 
-  void add(const Json& json) {
-    const std::string& type = json.at("type").text();
-    if (type == "done") {
-      verdict = json.at("verdict").text();
-    } else if (type == "input") {
-      input = json.at("input");
-    } else if (type == "loaded") {
-      loaded = true;
-    } else if (type == "tree") {
-      tree = unpack(json.at("tree"));
-    } else if (type == "notice") {
-      if (notices.size() < 10) notices.push_back(json.at("text").text());
-    } else if (type == "shape") {
-      if (const std::uint64_t key = json.at("key").as_uint(); find_shape(key) == nullptr)
-        remember_shape(key, ShapeGraph::from_json(json.at("graph")));
-    } else if (type != "note" || ++notes <= max_notes) {
-      transcript.add(json);
-    }
+  void add(message::Done& said) { done = std::move(said); }
+  void add(message::Described& said) { result.input = std::move(said.input); }
+  void add(message::Rebuilt& said) { result.replay.tree = std::move(said.tree); }
+  void add(message::UsedShape& said) { learn_shape(said); }
+
+  void add(message::Loaded& said) {
+    result.loaded = true;
+    result.replay.notices = std::move(said.notices);
+    result.renames = std::move(said.renames);
+  }
+
+  void add(message::Diverged& said) {
+    const auto changes_meaning = &Divergence::changes_meaning;
+    if (result.replay.divergences.size() < max_divergences ||
+        (said.divergence.changes_meaning && std::ranges::none_of(result.replay.divergences, changes_meaning)))
+      result.replay.divergences.push_back(std::move(said.divergence));
+  }
+
+  template <class Message>
+  void add(Message& said) {
+    if constexpr (requires { transcript.add(said); }) transcript.add(said);
   }
 };
 
@@ -57,13 +56,18 @@ std::vector<std::string> first_occurrences(const std::vector<std::string>& event
 // The sources' draws are known only once the body has run.
 void add_draws(const SessionContext& context, Answer& answer, const Node& ran) {
   const Shape& shape = *context.shape;
-  Node tree = answer.tree.empty() ? nothing : decode_tree(answer.tree, shape);
+  Node tree = answer.result.replay.tree.empty() ? nothing : decode_tree(answer.result.replay.tree, shape);
   for (std::size_t i = 0, source = 0; i < shape.parts.size(); ++i) {
     if (!is_source(*shape.parts[i])) continue;
-    if (answer.input) answer.input->set(context.arguments[i], answer.transcript.draws_of(source++));
-    if (answer.tree.empty() || i >= children(ran).size()) continue;
+    for (Divergence& divergence : answer.result.replay.divergences) {
+      if (divergence.rename && divergence.source == source)
+        divergence.rename->path.insert(divergence.rename->path.begin(), context.arguments[i]);
+    }
+    const Json draws = answer.transcript.draws_of(source++);
+    if (answer.result.input) answer.result.input->set(context.arguments[i], draws);
+    if (answer.result.replay.tree.empty() || i >= children(ran).size()) continue;
     tree = with_child(tree, i, conform(ran.items[i], *shape.parts[i]));
-    answer.tree = encode_tree(tree, shape);
+    answer.result.replay.tree = encode_tree(tree, shape);
   }
 }
 
@@ -71,41 +75,54 @@ void add_draws(const SessionContext& context, Answer& answer, const Node& ran) {
 std::optional<Death> gather(WorkerProcess& worker, Answer& answer, Seconds timeout, bool is_patient) {
   std::optional<Death> death;
   int taken = 0;
-  for (Clock::time_point undisturbed = Clock::now(); answer.verdict.empty() && !death;) {
+  for (Clock::time_point undisturbed = Clock::now(); !answer.done && !death;) {
     if (!interrupted()) undisturbed = Clock::now();
     if (interrupted() && (!is_patient || Clock::now() - undisturbed > describing_grace)) break;
     worker.wait(taken < messages_between_looks ? timeout : Seconds(0));
     death = worker.watch(timeout);
     for (taken = 0; death || taken < messages_between_looks; ++taken) {
-      const std::optional<Json> told = worker.receive();
+      std::optional<Reply> told = worker.receive();
       if (!told) break;
-      answer.add(*told);
+      std::visit([&](auto& said) { answer.add(said); }, *told);
     }
   }
   return death;
 }
 
-Replay interrupted_replay() { return {Replay::Verdict::discarded, "an interrupt", {}, {}, {}, {}}; }
+std::string reason_for(Verdict verdict, const Incident& incident) {
+  switch (verdict) {
+    case Verdict::discarded: return describe_discard(incident);
+    case Verdict::skipped: return describe_skip(incident);
+    case Verdict::misfit: return std::string(incident.message.view());
+    case Verdict::stale: return "its generator cannot make this value";
+    default: return {};
+  }
+}
 
 }  // namespace
 
 ProbeResult Prober::run_tree(const std::string& tree, Detail detail, Seconds timeout) {
-  Json json = message("run", {{"tree", pack(tree)}});
-  const bool describes = detail == Detail::everything || detail == Detail::input_only;
-  if (detail == Detail::verdict_without_leaks) json.set("defer_leaks", true);
-  if (describes) json.set("describe", true);
-  if (detail == Detail::input_only) json.set("describe_only", true);
-  ProbeResult result = request(json, timeout);
-  if (!describes || result.input || !result.replay.failure) return result;
-  return request(json.set("avoid_user_code", true), timeout);
+  ProbeResult result = ask(message::RunTree{tree, detail, false}, detail, timeout);
+  if (detail < Detail::everything || result.input || !result.replay.failure) return result;
+  return ask(message::RunTree{tree, detail, true}, detail, timeout);
+}
+
+std::optional<Json> Prober::input_as_generated(const std::string& tree) {
+  return ask(message::RunTree{tree, Detail::input_only, true}, Detail::input_only,
+             context_.options.input_timeout)
+      .input;
+}
+
+ProbeResult Prober::run_trees(std::vector<std::string> trees) {
+  std::string last = std::move(trees.back());
+  trees.pop_back();
+  return ask(message::RunTree{std::move(last), Detail::verdict, false, std::move(trees)}, Detail::verdict,
+             context_.options.input_timeout);
 }
 
 ProbeResult Prober::run_value(const Json& input, Excluded excluded, const std::string& tree_hint) {
-  ProbeResult result = request(message("run", {{"input", input},
-                                               {"hint", pack(tree_hint)},
-                                               {"skip_excluded", excluded == Excluded::skip},
-                                               {"describe", true}}),
-                               context_.options.input_timeout);
+  ProbeResult result =
+      ask(message::RunValue{input, tree_hint, excluded}, Detail::everything, context_.options.input_timeout);
   if (!result.replay.failure || result.loaded) return result;
   // The hint's tree may upset a generator that has changed since, which is no fault of the value.
   if (!tree_hint.empty()) return run_value(input, excluded, {});
@@ -115,60 +132,70 @@ ProbeResult Prober::run_value(const Json& input, Excluded excluded, const std::s
 }
 
 ProbeResult Prober::sample(std::uint64_t seed) {
-  return request(message("sample", {{"seed", seed}}), context_.options.input_timeout);
+  return ask(message::Sample{seed}, Detail::input_only, context_.options.input_timeout);
 }
 
-ProbeResult Prober::request(const Json& json, Seconds timeout) {
+std::vector<Rename> Prober::renames_that_fit(const Json& input) {
+  return ask(message::RunValue{input, {}, Excluded::run, true}, Detail::verdict,
+             context_.options.input_timeout)
+      .renames;
+}
+
+std::unique_ptr<WorkerProcess> Prober::hand_over() {
+  if (worker_ != nullptr && (worker_->has_failed() || !context_.options.binary_coverage.kind.empty()))
+    retire();
+  return std::move(worker_);
+}
+
+void Prober::await_worker() {
   if (worker_ == nullptr) worker_ = std::make_unique<WorkerProcess>(context_, WorkerProcess::Job::probing);
+  while (!worker_->ready() && !interrupted()) worker_->wait(context_.options.input_timeout);
+}
+
+ProbeResult Prober::ask(const Request& request, Detail detail, Seconds timeout) {
+  const bool was_fresh = is_fresh();
+  if (was_fresh) worker_ = std::make_unique<WorkerProcess>(context_, WorkerProcess::Job::probing);
   std::unique_ptr<WorkerProcess> worker = std::move(worker_);
+  const bool describes = detail >= Detail::everything;
   // Without its value, a failure that has been found could not be saved.
-  const bool is_patient = json.find("tree") != nullptr && json.find("describe") != nullptr;
+  const bool is_patient = describes && std::holds_alternative<message::RunTree>(request);
   for (; !worker->ready(); worker->wait(timeout)) {
-    if (interrupted() && !is_patient) return {interrupted_replay(), {}, {}};
+    if (interrupted() && !is_patient) return {};
   }
   worker->output().clear();
-  worker->send(json);
+  worker->send(request);
   Answer answer;
   const std::optional<Death> death = gather(*worker, answer, timeout, is_patient);
 
   const ScratchScope scratch;
-  if (answer.verdict.empty() && !death) {
+  if (!answer.done && !death) {
+    worker->kill();
     add_draws(context_, answer, nothing);
-    return {interrupted_replay(), answer.input, {}};
+    return std::move(answer.result);
   }
   const Incident& incident = worker->status().incident;
-  if (answer.verdict.empty()) answer.verdict = worker->died_of_discard(*death) ? "discarded" : "failed";
-  const bool failed = answer.verdict == "failed";
-  const Node ran =
-      failed || json.find("describe") != nullptr || answer.input ? worker->copy_input() : nothing;
+  Replay& replay = answer.result.replay;
+  replay.verdict = answer.done ? answer.done->verdict : worker->verdict_of(*death);
+  replay.reason = reason_for(replay.verdict, incident);
+  if (answer.done) answer.result.ran = std::move(answer.done->ran);
+  replay.events = answer.transcript.events();
+  const bool failed = replay.verdict == Verdict::failed;
+  const bool is_worn_out =
+      incident.kind == Incident::Kind::worn_out && !was_fresh && worker->status().runs > 2;
+  if (failed && (is_worn_out || incident.kind == Incident::Kind::outgrown)) {
+    worker.reset();
+    return ask(request, detail, timeout);
+  }
+  const Node ran = failed || describes ? worker->copy_input() : nothing;
   add_draws(context_, answer, ran);
-
-  ProbeResult result{
-      {Replay::Verdict::passed, {}, {}, answer.tree, answer.notices, answer.transcript.events()},
-      answer.input,
-      {},
-      answer.loaded};
-  Replay& replay = result.replay;
   if (failed) {
-    replay.verdict = Replay::Verdict::failed;
     replay.failure = diagnose(context_, *worker, death, sought_);
     replay.failure->story = answer.transcript.story();
     replay.failure->events = first_occurrences(replay.events);
-    result.built = Tree(conform(ran, *context_.shape));
-  } else if (answer.verdict == "discarded") {
-    replay.verdict = Replay::Verdict::discarded;
-    replay.reason = describe_discard(incident);
-  } else if (answer.verdict == "misfit") {
-    replay.verdict = Replay::Verdict::misfit;
-    replay.reason = incident.message.view();
-  } else if (answer.verdict == "excluded") {
-    replay.verdict = Replay::Verdict::excluded;
-    replay.reason = "its generator cannot make this value";
+    answer.result.built = Tree(conform(ran, *context_.shape));
   }
-  // A leak or a peak of memory would be blamed on every later input.
-  if (!death && !(failed && (replay.failure->kind == "leak" || replay.failure->kind == "memory")))
-    worker_ = std::move(worker);
-  return result;
+  if (!death && !(failed && can_build_up(*replay.failure))) worker_ = std::move(worker);
+  return std::move(answer.result);
 }
 
 }  // namespace coppice::detail

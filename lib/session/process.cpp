@@ -29,12 +29,13 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-std::vector<char*> environment_with(const std::vector<std::string>& additions) {
-  std::vector<char*> all = pointers_to(additions);
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
-    if (std::ranges::none_of(additions, [&](const std::string& added) { return added.starts_with(name); }))
-      all.push_back(*entry);
+std::vector<char*> environment_with(const std::vector<std::string>& changes) {
+  const auto name_in = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
+  std::vector<char*> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) all.push_back(*entry);
+  for (char* change : pointers_to(changes)) {
+    std::erase_if(all, [&](const char* entry) { return name_in(entry) == name_in(change); });
+    if (std::strchr(change, '=') != nullptr) all.push_back(change);
   }
   all.push_back(nullptr);
   return all;

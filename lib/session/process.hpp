@@ -11,7 +11,7 @@ namespace coppice::detail {
 
 struct Launch {
   std::vector<std::string> arguments;    // The first is the program's path.
-  std::vector<std::string> environment;  // NAME=value, over this process's own.
+  std::vector<std::string> environment;  // Over this process's own: NAME=value sets, and NAME unsets.
   std::string directory;                 // Empty for this process's.
   int inherited_file = -1;
 };

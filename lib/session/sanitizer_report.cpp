@@ -27,6 +27,13 @@ std::optional<CodePoint> frame_in(std::string_view line) {
   return point;
 }
 
+// A summary goes on with "(module+0x1234)", or with "file:line in function" if the sanitizer looks up names.
+std::string_view without_place(std::string_view summary) {
+  const std::size_t mark = summary.find_first_of("(/.:", summary.find(": ") + 1);
+  return trimmed(mark == absent || summary[mark] == '(' ? summary.substr(0, mark)
+                                                        : summary.substr(0, summary.rfind(' ', mark)));
+}
+
 std::string describe_access(std::string_view report) {
   for (const auto& [words, access] : {std::pair{"\nREAD of size ", "read"}, {"\nWRITE of size ", "write"}}) {
     const std::size_t at = report.find(words);
@@ -57,7 +64,7 @@ std::optional<SanitizerReport> find_sanitizer_report(std::string_view output) {
   const std::size_t summary_at = other == 0 ? absent : output.find("\nSUMMARY: ", other);
   if (summary_at == absent) return std::nullopt;
   const std::string_view line = rest_of_line(output, summary_at + 10);
-  const std::string_view summary = trimmed(line.substr(0, line.find_first_of("(/")));
+  const std::string_view summary = without_place(line);
   if (summary.find(name_end) == absent) return std::nullopt;
   return SanitizerReport{start_of_line(output, other), concat(summary, describe_access(output.substr(other))),
                          std::string(summary.substr(summary.find(name_end) + name_end.size()))};

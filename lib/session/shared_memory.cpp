@@ -33,8 +33,8 @@ Node SharedMemory::copy_tree(const Node& published) const {
 
 Node SharedMemory::copy(Node node, std::size_t depth, std::size_t& bytes_left) const {
   if (node.form == Form::scalar) return scalar_node(node.bits);
-  if (node.form > Form::choice || depth > max_tree_depth) return nothing;
-  const std::size_t count = node.form == Form::choice ? 1 : node.count;
+  if ((node.form > Form::choice && node.form != Form::held) || depth > max_tree_depth) return nothing;
+  const std::size_t count = node.form >= Form::choice ? 1 : node.count;
   const std::size_t size = node.form == Form::bytes ? count : count * sizeof(Node);
   const std::uint64_t offset = size == 0 ? 0 : node.bits - status().heap_address;
   if (offset > heap_bytes || size > heap_bytes - offset || size > bytes_left) return nothing;
@@ -46,6 +46,7 @@ Node SharedMemory::copy(Node node, std::size_t depth, std::size_t& bytes_left) c
     std::memcpy(&items[i], data + i * sizeof(Node), sizeof(Node));
     items[i] = copy(items[i], depth + 1, bytes_left);
   }
+  if (node.form == Form::held) return held_node(node.count, *items);
   return node.form == Form::choice ? choice_node(node.count, *items) : list_node(items, count);
 }
 

@@ -5,8 +5,9 @@
 
 #include <algorithm>
 
+#include "base/failure.hpp"
 #include "base/function_name.hpp"
-#include "session/failure.hpp"
+#include "session/symbols.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -45,17 +46,11 @@ std::string symbol_holding(int file, std::uint64_t address) {
 }
 
 // The demangler gives up on some templates, and their frames must still be known as not the user's.
-std::string_view runtime_namespace_of(std::string_view symbol) {
-  if (!symbol.starts_with("_Z")) return {};
-  symbol.remove_prefix(std::min(symbol.find_first_not_of("ZNKRO", 2), symbol.size()));
-  if (symbol.starts_with("7coppice")) return "coppice::";
-  return symbol.starts_with('S') || symbol.starts_with("9__gnu_cxx") ? "std::" : "";
-}
-
 std::string readable_name(const std::string& symbol) {
   const std::string name = function_name(symbol);
-  const std::string_view runtime = runtime_namespace_of(symbol);
-  return name.starts_with(runtime) ? name : std::string(runtime) + name;
+  const std::string outermost = std::string(outermost_name(symbol)) + "::";
+  return (outermost == "std::" || outermost == "coppice::") && !name.starts_with(outermost) ? outermost + name
+                                                                                            : name;
 }
 
 }  // namespace

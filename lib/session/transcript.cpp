@@ -7,34 +7,37 @@
 
 namespace coppice::detail {
 
-void Transcript::add(const Json& message) {
-  const std::string& type = message.at("type").text();
-  if (type == "draw") {
-    add_draw(source(message), message.at("label").text(), message.at("value"));
-  } else if (type == "step") {
-    SourceRecord& record = source(message);
-    record.has_empty_step = record.has_empty_step || !record.step_has_draw;
-    record.step_has_draw = false;
-    ++record.steps;
-    step_label_ = concat(++steps_, '.');
-  } else if (type == "note") {
-    const std::string& expression = message.at("expression").text();
-    const std::string& value = message.at("value").text();
-    add_line(expression.empty() || expression == value ? value : concat(expression, " = ", value));
-  } else if (type == "keyframe") {
-    const std::string& name = message.at("name").text();
-    if (std::ranges::find(events_, name) == events_.end()) add_line(concat("key-frame \"", name, '"'));
-    events_.push_back(name);
-  }
+constexpr std::size_t max_notes = 100'000;
+
+void Transcript::add(const message::Stepped& step) {
+  SourceRecord& record = source(step.source);
+  record.has_empty_step = record.has_empty_step || !record.step_has_draw;
+  record.step_has_draw = false;
+  ++record.steps;
+  step_label_ = concat(++steps_, '.');
 }
 
-Transcript::SourceRecord& Transcript::source(const Json& message) {
-  const std::size_t index = message.at("source").as_uint();
+void Transcript::add(const message::Noted& note) {
+  const auto& [expression, value] = note;
+  if (++notes_ <= max_notes)
+    add_line(expression.empty() || expression == value ? value : concat(expression, " = ", value));
+}
+
+void Transcript::add(const message::ReachedKeyframe& keyframe) {
+  const std::string& name = keyframe.name;
+  if (std::ranges::find(events_, name) == events_.end()) add_line(concat("key-frame \"", name, '"'));
+  events_.push_back(name);
+}
+
+Transcript::SourceRecord& Transcript::source(std::size_t index) {
   sources_.resize(std::max(sources_.size(), index + 1));
   return sources_[index];
 }
 
-void Transcript::add_draw(SourceRecord& record, const std::string& label, const Json& value) {
+void Transcript::add(const message::Drew& draw) {
+  SourceRecord& record = source(draw.source);
+  const std::string& label = draw.label;
+  const Json& value = draw.value;
   auto known = std::ranges::find_if(record.draws, [&](const auto& entry) { return entry.first == label; });
   if (known == record.draws.end()) known = record.draws.insert(known, {label, {}});
   known->second.push_back(value);

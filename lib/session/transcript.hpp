@@ -4,13 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "base/json.hpp"
+#include "protocol/messages.hpp"
 
 namespace coppice::detail {
 
 class Transcript {
  public:
-  void add(const Json& message);
+  void add(const message::Drew& draw);
+  void add(const message::Stepped& step);
+  void add(const message::Noted& note);
+  void add(const message::ReachedKeyframe& keyframe);
 
   std::vector<std::string> story() const { return story_; }
   const std::vector<std::string>& events() const { return events_; }
@@ -26,8 +29,7 @@ class Transcript {
     bool has_empty_step = false;
   };
 
-  SourceRecord& source(const Json& message);
-  void add_draw(SourceRecord& record, const std::string& label, const Json& value);
+  SourceRecord& source(std::size_t index);
   void add_line(const std::string& text);
 
   std::vector<SourceRecord> sources_;
@@ -35,6 +37,7 @@ class Transcript {
   std::vector<std::string> events_;
   std::string step_label_;  // For the first line of a step.
   std::size_t steps_ = 0;
+  std::size_t notes_ = 0;
 };
 
 }  // namespace coppice::detail

@@ -15,8 +15,9 @@ namespace {
 constexpr std::string_view runtime_modules[] = {
     "libc.so",  "libc-2.", "libm.so",  "libstdc++", "libc++",  "libgcc_s",   "libpthread",
     "ld-linux", "libasan", "libubsan", "liblsan",   "libtsan", "libclang_rt"};
-constexpr std::string_view runtime_functions[] = {"coppice::",    "coppice_",        "std::",  "__",
-                                                  "operator new", "operator delete", "_start", "_Unwind"};
+constexpr std::string_view runtime_functions[] = {"coppice::",    "coppice_",        "std::",    "__",
+                                                  "operator new", "operator delete", "_start",   "_Unwind",
+                                                  "testing::",    "Catch::",         "doctest::"};
 constexpr std::string_view runtime_folders[] = {"/include/c++/", "/include/coppice/", "/boost/test/",
                                                 "/compiler-rt/", "/libsanitizer/"};
 

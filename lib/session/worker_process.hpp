@@ -7,8 +7,9 @@
 #include <set>
 #include <span>
 
-#include "protocol/channel.hpp"
+#include "protocol/messages.hpp"
 #include "session/process.hpp"
+#include "session/sanitizer_options.hpp"
 #include "session/session.hpp"
 #include "session/shared_memory.hpp"
 #include "tree/shape.hpp"
@@ -22,13 +23,24 @@ struct SessionContext {
   SessionOptions options;
   Observer& observer;
   Symbols& symbols;
+  SharedReach reach{options.reach};
 
   // Known once a worker has been ready.
   const Shape* shape = nullptr;
+  std::uint64_t shape_key = 0;
   std::vector<std::string> arguments{};
+  std::vector<std::string> seeds{};
 
-  std::set<std::string> known{};  // The identities of the bugs that a search goes on past.
+  std::vector<AimPoint> aim{};           // Of the last search.
+  std::set<std::string> known_checks{};  // The headlines of flaky ones, whose identity no replay need show.
+  std::set<std::string> known{};         // The identities of the bugs that a search goes on past.
   std::map<std::pair<std::string, std::uint64_t>, std::vector<Frame>> resolved{};  // What `symbols` has said.
+
+  std::optional<std::string> skip_reason{};
+  std::optional<std::string> teardown_problem{};  // The first, of a worker that had seen no failure.
+  bool has_told_of_teardown = false;              // Of one that had.
+  Quarantine quarantine{};
+  bool teardown_hangs = false;  // Then it is not waited for again.
 };
 
 struct Death {
@@ -39,27 +51,24 @@ struct Death {
   Seconds timeout{};  // The one that it ran out of.
 };
 
-struct CodeRange {
-  std::string module;
-  std::uint64_t load_bias;
-  std::uint64_t begin;
-  std::uint64_t end;
-};
-
 class WorkerProcess {
  public:
   enum class Job : std::uint8_t { probing, searching };
 
   WorkerProcess(SessionContext& context, Job job);
+  WorkerProcess(const WorkerProcess&) = delete;
+  ~WorkerProcess();  // Lets it end in order, if it is alive.
 
   // Whether its set-up is over, so that it can be sent work. Throws Error if that failed.
   bool ready();
   void wait(Seconds longest);
 
-  void send(const Json& json, std::span<const std::string> attachments = {}) {
-    channel_->send(json, attachments);
-  }
-  std::optional<Json> receive() { return channel_->try_receive(); }
+  void send(const Request& request) { channel_->send(request); }
+  std::optional<Reply> receive() { return channel_->try_receive(); }
+  void kill() { process_->kill(); }
+
+  // Makes one that has been probing a searcher, or one that has paused ready to go on.
+  void start_round();
   void ask(Attention what) { memory_.status().attention |= what; }
 
   // Has it measure its memory after every execution, so that no brief peak is put down to a later one.
@@ -71,28 +80,35 @@ class WorkerProcess {
   // Notices that it has died, or kills it for its time or memory. Its last messages can still be received.
   std::optional<Death> watch(Seconds timeout);
 
-  // Whether an assumption ended it, as one does on another thread.
-  bool died_of_discard(const Death& death) const;
+  // Failed, unless an assumption or a skip ended it, as one does on another thread.
+  Verdict verdict_of(const Death& death) const;
+
+  void note_failure() { has_failed_ = true; }
+  bool has_failed() const { return has_failed_; }
 
   Job job() const { return job_; }
   bool sanitized() const { return sanitized_; }
   Seconds longest_run() const { return longest_run_; }  // Of those that ended.
   const Status& status() const { return memory_.status(); }
+  const Journal& journal() const { return journal_after(memory_.status()); }
   Node copy_input() const { return memory_.copy_tree(status().input); }
   Node copy_suspects() const { return memory_.copy_tree(status().suspects); }
   std::string& output() { return process_->output(); }
   const std::vector<CodeRange>& code() const { return code_; }
 
  private:
-  void take_introduction(const Json& json);
+  void take_introduction(Reply& reply);
+  void end_in_order();
+  void judge_teardown(const Death& death);
   int stop_with_stack();
 
   SessionContext& context_;
   Job job_;
   bool ready_ = false;
   bool sanitized_ = false;
+  bool has_failed_ = false;
   SharedMemory memory_;
-  std::unique_ptr<Channel> channel_;
+  std::unique_ptr<ToWorker> channel_;
   std::unique_ptr<Process> process_;
   std::vector<CodeRange> code_;
   std::uint64_t memory_ceiling_ = UINT64_MAX;

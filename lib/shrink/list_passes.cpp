@@ -80,7 +80,7 @@ void delete_pairs(Shrinking& state, std::size_t at) {
 void simplify_runs(Shrinking& state, std::size_t at) {
   const Place& place = state.outline()[at];
   if (!is_list(*place.shape) || is_step(*place.shape) || place.node.count == 0) return;
-  const Node simplest = *state.outline()[at + 1].shape->simplest;
+  const Node simplest = *state.outline().element_shape(at).simplest;
   for_each_run(state, at, [&](const Place& list, std::size_t start, std::size_t length) {
     std::size_t simple = 0;
     while (simple < length && same_tree(element(list.node, start + simple), simplest)) ++simple;
@@ -98,6 +98,7 @@ void join_lists(Shrinking& state, std::size_t at) {
     if (start + length > list.node.count || !can_lose(list, length - 1)) return false;
     std::vector<Node> all;
     for (const Node& inner : children(list.node).subspan(start, length)) {
+      if (inner.form == Form::held) return false;
       for (std::size_t i = 0; i < inner.count; ++i) all.push_back(element(inner, i));
     }
     const Node& first = list.node.items[start];
@@ -111,7 +112,7 @@ void sort_elements(Shrinking& state, std::size_t at) {
   const Place& place = state.outline()[at];
   if (!is_list(*place.shape) || is_step(*place.shape) || place.node.count < 2) return;
   const auto simpler = [&](const Node& a, const Node& b) {
-    return compare_values(a, b, *state.outline()[at + 1].shape) < 0;
+    return compare_values(a, b, state.outline().element_shape(at)) < 0;
   };
   for_each_run(state, at, [&](const Place& list, std::size_t start, std::size_t length) {
     std::vector<Node> run;

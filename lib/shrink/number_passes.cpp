@@ -30,10 +30,9 @@ std::uint64_t scan_length(Shrinking& state, std::size_t at) {
   if (number.shape.kind == Kind::enumeration) return long_scan;
   for (std::uint64_t gap = 1; gap < long_scan; ++gap) {
     const Point next = number.value + number.side * Point{gap};
-    const auto verdict =
-        number.admits(next) ? state.probe(at, number.node_at(next)) : Attempt::Verdict::same_failure;
-    if (verdict == Attempt::Verdict::same_failure) return std::max(gap, short_scan);
-    if (verdict == Attempt::Verdict::no_use) break;
+    const auto verdict = number.admits(next) ? state.probe(at, number.node_at(next)) : Verdict::failed;
+    if (verdict == Verdict::failed) return std::max(gap, short_scan);
+    if (verdict == Verdict::passed) break;
   }
   return long_scan;
 }
@@ -237,7 +236,7 @@ void add_up_neighbours(Shrinking& state, std::size_t at) {
 void shorten_and_raise(Shrinking& state, std::size_t at) {
   const Place& list = state.outline()[at];
   if (!is_list(*list.shape) || list.node.count < 2 || list.node.count == list.shape->low) return;
-  const Shape& part = *state.outline()[at + 1].shape;
+  const Shape& part = state.outline().element_shape(at);
   if (!is_number(part)) return;
   for (std::uint64_t rank = 1; rank <= std::min(last_rank(part), most_raises); ++rank) {
     const Node raised = scalar_node(scalar_at_rank(part, rank));

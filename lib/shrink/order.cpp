@@ -5,24 +5,11 @@
 
 #include "tree/nodes.hpp"
 #include "tree/scalars.hpp"
+#include "tree/sentence.hpp"
+#include "tree/size.hpp"
 
 namespace coppice::detail::shrinking {
 namespace {
-
-// The elements that a node has itself, apart from those within its children.
-std::uint64_t own_elements(const Node& node, const Shape& shape) {
-  switch (shape.kind) {
-    case Kind::bytes: return node.count;
-    case Kind::sequence: return is_step(shape) ? 0 : node.count;
-    case Kind::choice: return shape.recursive && shape.parts[node.count]->recursive ? 1 : 0;
-    case Kind::bind: {
-      // A generator can also recurse by binding again.
-      const Shape* second = child_shape(shape, node, dependent_item);
-      return second != nullptr && second->dynamic ? 1 : 0;
-    }
-    default: return 0;
-  }
-}
 
 // Whole numbers, fractions, infinities, NaNs; each by magnitude, and positive first.
 auto float_rank(const Shape& shape, std::uint64_t bits) {
@@ -50,23 +37,14 @@ std::strong_ordering compare_children(const Node& a, const Node& b, const Shape&
 
 }  // namespace
 
-Size size_of(const Node& node, const Shape& shape) {
-  Size size{own_elements(node, shape), 0};
-  for (std::size_t i = 0; i < children(node).size(); ++i) {
-    const Shape* part = child_shape(shape, node, i);
-    if (part == nullptr) continue;
-    if (shape.kind == Kind::draw && !same_tree(node.items[i], *part->simplest)) ++size.active_draws;
-    if (is_scalar(*part)) continue;
-    const Size within = size_of(node.items[i], *part);
-    const bool discounted = shape.kind == Kind::choice && !part->recursive;
-    const std::uint64_t unavoidable = discounted ? size_of(*part->simplest, *part).elements : 0;
-    size.elements += within.elements - std::min(within.elements, unavoidable);
-    size.active_draws += within.active_draws;
-  }
-  return size;
-}
-
 std::strong_ordering compare_values(const Node& a, const Node& b, const Shape& shape) {
+  if (a.form == Form::held || b.form == Form::held) return Form{a.form} <=> Form{b.form};
+  if (shape.style == Style::sentence && a.items != b.items) {
+    const std::string first = text_of(a, shape);
+    const std::string second = text_of(b, shape);
+    if (first.size() != second.size()) return first.size() <=> second.size();
+    return compare_bytes(first, second, byte_order(shape));
+  }
   if (a.count != b.count) return a.count <=> b.count;  // Lengths, or alternatives.
   if (a.bits == b.bits) return std::strong_ordering::equal;
   switch (shape.kind) {

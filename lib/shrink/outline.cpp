@@ -17,6 +17,11 @@ void Outline::add(const Place& place) {
   const std::size_t at = places_.size();
   const Node& node = place.node;
   places_.push_back(place);
+  if (node.form == Form::held) {
+    places_[at].shape = &held_shape(*place.shape);
+    places_[at].end = at + 1;
+    return;
+  }
   if (place.shape->kind == Kind::bytes) {
     const Shape& byte = byte_shape(*place.shape);
     for (std::size_t i = 0; i < node.count; ++i) {
@@ -28,6 +33,14 @@ void Outline::add(const Place& place) {
     if (const Shape* part = child_shape(*place.shape, node, i)) add({node.items[i], part, label, at, i, 0});
   }
   places_[at].end = places_.size();
+}
+
+// A record with no parts, which a pass can only replace by the simplest tree.
+const Shape& Outline::held_shape(const Shape& shape) {
+  Shape& held = held_shapes_[&shape];
+  held.key = ~shape.key;
+  held.simplest = shape.simplest;
+  return held;
 }
 
 const Shape& Outline::byte_shape(const Shape& bytes) {

@@ -34,6 +34,10 @@ class Outline {
   std::size_t size() const { return places_.size(); }
   const Place& operator[](std::size_t at) const { return places_[at]; }
   std::vector<std::size_t> children_of(std::size_t at) const;
+  // Of the list at `at`, which is not empty.
+  const Shape& element_shape(std::size_t at) const {
+    return places_[at].shape->kind == Kind::bytes ? *places_[at + 1].shape : *places_[at].shape->parts[0];
+  }
   bool is_within(std::size_t at, std::size_t outer) const { return at >= outer && at < places_[outer].end; }
 
   // The whole tree with these edits, in scratch memory. An edit within an edited place has no effect.
@@ -42,11 +46,13 @@ class Outline {
  private:
   void add(const Place& place);
   const Shape& byte_shape(const Shape& bytes);
+  const Shape& held_shape(const Shape& shape);
   Node edited(std::size_t at, std::span<const Edit> edits) const;
 
   Tree tree_;
   std::vector<Place> places_;
   std::map<const Shape*, Shape> byte_shapes_;
+  std::map<const Shape*, Shape> held_shapes_;
 };
 
 // Lists are sequences and byte strings. These read and make either.

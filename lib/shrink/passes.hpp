@@ -44,6 +44,10 @@ void trade_with_partner(Shrinking& state, std::size_t at);  // (50, 100) -> (49,
 void shorten_and_raise(Shrinking& state, std::size_t at);   // "aa" -> "b"
 void add_up_neighbours(Shrinking& state, std::size_t at);   // [wait 1, wait 5] -> [wait 6]
 
+// text_passes.cpp
+void delete_text(Shrinking& state, std::size_t at);  // "[1,[2]]" -> "[1,2]"
+void lower_text(Shrinking& state, std::size_t at);   // "1.0" -> "1e0"
+
 // encoded_passes.cpp
 void lower_float(Shrinking& state, std::size_t at);        // 1234.56 -> 101.0
 void lower_code_points(Shrinking& state, std::size_t at);  // U+20AC -> U+0080

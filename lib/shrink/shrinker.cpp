@@ -38,6 +38,8 @@ constexpr std::array main_passes{
 
 // These seldom succeed, so they wait until the main passes are stuck.
 constexpr std::array last_resorts{
+    Pass{delete_text},
+    Pass{lower_text},
     Pass{add_up_neighbours},
     Pass{delete_with_indices},
     Pass{delete_short_runs},

@@ -4,21 +4,17 @@
 #include <cstdint>
 #include <functional>
 
+#include "base/verdict.hpp"
 #include "tree/shape.hpp"
 
 namespace coppice::detail {
 
 // What running a candidate showed.
 struct Attempt {
-  enum class Verdict : std::uint8_t {
-    same_failure,
-    no_use,     // It passed, or failed in another way.
-    discarded,  // A filter or an assumption rejected it, so it says nothing of its neighbours.
-    stop,       // Time is up, or the user interrupted.
-  };
-
+  // `failed` only in the same way; any other failure counts as `passed`. A `discarded` candidate says nothing
+  // of its neighbours, and `interrupted` ends the shrinking.
   Verdict verdict;
-  // With same_failure: the candidate as it was built. Binds and draws may have refitted it.
+  // If it failed: the candidate as it was built. Binds and draws may have refitted it.
   Tree built;
 };
 

@@ -28,7 +28,7 @@ Outcome Shrinking::attempt(std::vector<Edit> edits) {
 
 Outcome Shrinking::replace(std::size_t at, const Node& node) { return attempt(edits_for(at, node)); }
 
-Attempt::Verdict Shrinking::probe(std::size_t at, const Node& node) {
+Verdict Shrinking::probe(std::size_t at, const Node& node) {
   const ScratchScope scratch;
   return run(conform(outline_.edited(edits_for(at, node)), shape_));
 }
@@ -37,18 +37,18 @@ Outcome Shrinking::accept(const Node& proposed) {
   const Node candidate = conform(proposed, shape_);
   if (!is_simpler(candidate, *best_, shape_)) return Outcome::no_use;
   const std::uint64_t before = improvements_;
-  if (run(candidate) == Attempt::Verdict::discarded) return Outcome::discarded;
+  if (run(candidate) == Verdict::discarded) return Outcome::discarded;
   return improvements_ > before ? Outcome::improved : Outcome::no_use;
 }
 
 // What was built is judged, and not what was proposed.
-Attempt::Verdict Shrinking::run(const Node& candidate) {
+Verdict Shrinking::run(const Node& candidate) {
   const std::uint64_t hash = hash_tree(candidate);
   if (const auto known = verdicts_.find(hash); known != verdicts_.end()) return known->second;
   Attempt attempt = oracle_(candidate);
-  if (attempt.verdict == Attempt::Verdict::stop) throw Stopped{};
+  if (attempt.verdict == Verdict::interrupted) throw Stopped{};
   ++executions_;
-  if (attempt.verdict == Attempt::Verdict::same_failure && is_simpler(*attempt.built, *best_, shape_)) {
+  if (attempt.verdict == Verdict::failed && is_simpler(*attempt.built, *best_, shape_)) {
     best_ = std::move(attempt.built);
     outline_is_old_ = true;
     ++improvements_;

@@ -48,7 +48,7 @@ class Shrinking {
   bool improves(std::size_t at, const Node& node) { return replace(at, node) == Outcome::improved; }
 
   // Runs a replacement that need not be simpler, which tells a pass what kind of failure it faces.
-  Attempt::Verdict probe(std::size_t at, const Node& node);
+  Verdict probe(std::size_t at, const Node& node);
 
   void set_company(Company company) { company_ = company; }
   // False if company is wanted and the place has none, or is not the first of it.
@@ -61,7 +61,7 @@ class Shrinking {
 
  private:
   Outcome accept(const Node& proposed);
-  Attempt::Verdict run(const Node& candidate);
+  Verdict run(const Node& candidate);
   std::vector<Edit> edits_for(std::size_t at, const Node& node);
   const std::vector<std::size_t>& company_of(std::size_t at);
 
@@ -73,7 +73,7 @@ class Shrinking {
   bool outline_is_old_ = true;
   Company company_ = Company::alone;
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> places_by_value_;  // Filled on demand.
-  std::unordered_map<std::uint64_t, Attempt::Verdict> verdicts_;
+  std::unordered_map<std::uint64_t, Verdict> verdicts_;
   std::unordered_set<std::uint64_t> settled_;
   std::unordered_map<std::uint64_t, std::uint64_t> last_settled_;
   std::uint64_t executions_ = 0;

@@ -1,6 +1,7 @@
 // Passes that replace or move whole subtrees.
 #include "shrink/order.hpp"
 #include "shrink/passes.hpp"
+#include "tree/scalars.hpp"
 
 namespace coppice::detail::shrinking {
 namespace {
@@ -48,6 +49,16 @@ std::vector<std::size_t> descendants_to_hoist(const Outline& outline, std::size_
   return chosen;
 }
 
+// At most `count` of a list's elements, less those that are simplest and so probably there only to fill it.
+Node essence(const Node& list, const Shape& shape, std::size_t count) {
+  if (!is_list(shape)) return list;
+  const Node filler = shape.kind == Kind::bytes ? scalar_node(static_cast<std::uint8_t>(byte_order(shape)[0]))
+                                                : *shape.parts[0]->simplest;
+  std::vector<Node> kept = elements_of(list);
+  std::erase_if(kept, [&](const Node& node) { return same_tree(node, filler); });
+  return with_run(list, 0, list.count, std::span(kept).first(std::min(count, kept.size())));
+}
+
 bool may_recurse(const Shape& shape) { return shape.recursive || (shape.dynamic && !is_source(shape)); }
 
 // The trees that exchanging two descendants of the root's kind gives.
@@ -92,6 +103,9 @@ void change_alternative(Shrinking& state, std::size_t at) {
     const auto holds = [&](const Node& item) { return state.improves(at, choice_node(other, item)); };
     const Node& item = *place.node.items;
     if (holds(*part.simplest) || holds(item)) return;
+    if (is_list(part) && item.form == part.simplest->form && item.count > part.high &&
+        holds(essence(item, *place.shape->parts[place.node.count], part.high)))
+      return;
     // Alternatives often differ only by the fields around a value.
     if (part.kind == Kind::record ? holds(list_of({item}))
                                   : item.form == Form::list && item.count > 0 && holds(*item.items)) {

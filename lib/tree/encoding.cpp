@@ -22,6 +22,7 @@ const Shape* fixed_part(const Shape* shape, std::size_t index) {
 }
 
 void encode_node(std::string& out, const Node& node, const Shape* shape) {
+  if (node.form == Form::held) shape = nullptr;
   const bool tagged = shape != nullptr && !shape->tags.empty();
   out += static_cast<char>(static_cast<std::uint8_t>(node.form) | (tagged ? tagged_flag : 0));
   put_number(out, node.form == Form::scalar ? node.bits : node.count);
@@ -50,6 +51,7 @@ class Decoder {
         const std::size_t part = tagged ? part_for(number(), count, shape) : count;
         return choice_node(std::min<std::size_t>(part, UINT32_MAX), node(fixed_part(shape, part), depth + 1));
       }
+      case Form::held: return held_node(static_cast<std::uint32_t>(count), node(nullptr, depth + 1));
       default: return nothing;
     }
   }

@@ -11,6 +11,7 @@ namespace coppice::detail {
 namespace {
 
 constexpr unsigned max_generated_depth = 120;
+constexpr std::uint64_t short_run = 7;  // A guess at a word's length.
 
 // The nodes that an element is likely to take. The body fills a step in, so it costs more than it seems to.
 std::uint32_t element_cost(const Shape& element) { return is_step(element) ? 4 : element.simplest->weight; }
@@ -71,17 +72,13 @@ std::optional<Node> TreeMaker::neighbour(const Shape& shape) {
 
 Node TreeMaker::make_new(const Shape& shape, std::uint32_t size, unsigned depth) {
   if (depth > max_generated_depth) size = 0;
+  if (shape.style >= Style::sentence && !shape.parts.empty()) return make_declared(shape, size, depth + 1);
   switch (shape.kind) {
     case Kind::bytes: return make_bytes(shape, size);
     case Kind::record:
     case Kind::filter: return make_record(shape, size, depth + 1);
     case Kind::sequence: return make_sequence(shape, size, depth + 1);
-    case Kind::choice: {
-      const std::size_t alternative = pick_alternative(shape, size);
-      const Shape& part = *shape.parts[alternative];
-      const std::uint32_t spent = shape.recursive ? std::min<std::uint32_t>(size, part.simplest->weight) : 0;
-      return choice_node(alternative, make(part, size - spent, depth + 1));
-    }
+    case Kind::choice: return make_choice(shape, size, depth + 1);
     case Kind::bind: return list_of({make(*shape.parts[0], size / 2, depth + 1), scalar_node(0), nothing});
     case Kind::draw: return *shape.simplest;
     default: return scalar_node(make_scalar(shape));
@@ -180,6 +177,68 @@ Node TreeMaker::make_sequence(const Shape& shape, std::uint32_t size, unsigned d
   if (!element.recursive) share = std::max(share, std::min<std::uint32_t>(size, 8));
   Node* items = new_items(count);
   for (std::size_t i = 0; i < count; ++i) items[i] = make(element, share, depth);
+  return list_node(items, count);
+}
+
+Node TreeMaker::make_choice(const Shape& shape, std::uint32_t size, unsigned depth) {
+  const std::size_t alternative = pick_alternative(shape, size);
+  const Shape& part = *shape.parts[alternative];
+  const std::uint32_t spent = shape.recursive ? std::min<std::uint32_t>(size, part.simplest->weight) : 0;
+  return choice_node(alternative, make(part, size - spent, depth));
+}
+
+// A part of a grammar or of a message. These come from specifications, and nest far deeper and wider than
+// generators that are written by hand, so their parts share the size and a limit on all their nodes.
+Node TreeMaker::make_declared(const Shape& shape, std::uint32_t size, unsigned depth) {
+  if (fuel_ <= 0 || depth > 2 * max_generated_depth) return *shape.simplest;
+  if (shape.style == Style::sentence) {
+    constexpr std::uint32_t nodes_for_a_byte = 3;  // About that in JSON.
+    return list_of({make(*shape.parts[0], size * nodes_for_a_byte, depth)});
+  }
+  const std::int64_t fuel = fuel_--;
+  const Node node = shape.kind == Kind::choice   ? make_choice(shape, size, depth)
+                    : shape.kind == Kind::record ? make_concatenation(shape, size, depth)
+                                                 : make_repetition(shape, size, depth);
+  fuel_ = fuel - node.weight;
+  return node;
+}
+
+Node TreeMaker::make_concatenation(const Shape& shape, std::uint32_t size, unsigned depth) {
+  // A run, such as a name or white space, is mostly short. The parts with more within them share the rest.
+  const auto nests = [](const Shape* part) {
+    return part->recursive || std::ranges::any_of(part->parts, &Shape::elastic);
+  };
+  auto sharers = static_cast<std::uint32_t>(std::ranges::count_if(shape.parts, nests));
+  std::uint32_t left = size;
+  Node* items = new_items(shape.parts.size());
+  for (std::size_t i = 0; i < shape.parts.size(); ++i) {
+    const Shape& part = *shape.parts[i];
+    std::uint64_t share = 0;
+    if (nests(&part)) {
+      share = sharers == 1 ? left : random_.up_to(2 * left / sharers);
+      left -= static_cast<std::uint32_t>(share);
+      --sharers;
+    } else if (part.elastic) {
+      share = random_.skewed(random_.one_in(16) ? size : short_run);
+    }
+    if (!part.recursive && size > 0) share = std::max(share, random_.skewed(short_run));
+    items[i] = make(part, static_cast<std::uint32_t>(share), depth);
+  }
+  return list_node(items, shape.parts.size());
+}
+
+Node TreeMaker::make_repetition(const Shape& shape, std::uint32_t size, unsigned depth) {
+  const Shape& element = *shape.parts[0];
+  const std::uint32_t cost = element.simplest->weight;
+  std::uint64_t most_extra = (size + cost - 1) / cost;
+  if (element.elastic && most_extra > 1) most_extra = 1 + random_.skewed(most_extra - 1);
+  const std::size_t count = pick_length(shape, most_extra);
+  const std::uint64_t left = size - std::min<std::uint64_t>(size, (count - shape.low) * cost);
+  Node* items = new_items(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint64_t floor = element.recursive || size == 0 ? 0 : random_.skewed(short_run);
+    items[i] = make(element, static_cast<std::uint32_t>(std::max(left / count, floor)), depth);
+  }
   return list_node(items, count);
 }
 

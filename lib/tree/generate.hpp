@@ -38,7 +38,10 @@ class TreeMaker {
   TreeMaker(Random& random, const Habits& habits);
 
   // `size` is how many nodes and bytes the tree may have beyond the least that its shape needs.
-  Node make(const Shape& shape, std::uint32_t size) { return make(shape, size, 0); }
+  Node make(const Shape& shape, std::uint32_t size) {
+    fuel_ = least_fuel + fuel_for_a_node * std::int64_t{size};
+    return make(shape, size, 0);
+  }
 
   const Habits& habits() const { return habits_; }
   bool swarms() const { return swarm_ != 0; }
@@ -56,6 +59,10 @@ class TreeMaker {
     Node node;
   };
 
+  // Guesses: well above what a tree of the wanted size takes.
+  static constexpr std::int64_t least_fuel = 512;
+  static constexpr std::int64_t fuel_for_a_node = 16;
+
   Node make(const Shape& shape, std::uint32_t size, unsigned depth);
   Node make_new(const Shape& shape, std::uint32_t size, unsigned depth);
   std::optional<Node> repeat(const Shape& shape, std::uint32_t size);
@@ -64,6 +71,10 @@ class TreeMaker {
   Node make_bytes(const Shape& shape, std::uint32_t size);
   Node make_record(const Shape& shape, std::uint32_t size, unsigned depth);
   Node make_sequence(const Shape& shape, std::uint32_t size, unsigned depth);
+  Node make_declared(const Shape& shape, std::uint32_t size, unsigned depth);
+  Node make_concatenation(const Shape& shape, std::uint32_t size, unsigned depth);
+  Node make_repetition(const Shape& shape, std::uint32_t size, unsigned depth);
+  Node make_choice(const Shape& shape, std::uint32_t size, unsigned depth);
   std::size_t pick_alternative(const Shape& shape, std::uint32_t size);
   std::uint64_t pick_length(const Shape& shape, std::uint64_t most_extra);
   std::uint64_t swarm_weight(const Shape& shape, std::uint64_t alternative) const;
@@ -74,6 +85,7 @@ class TreeMaker {
   std::uint64_t repeat_chances_ = 0;  // A part is a repeat one time in this many. Zero for never.
   std::array<Recent, 32> recent_;
   std::uint32_t recent_count_ = 0;
+  std::int64_t fuel_ = 0;  // Nodes that grammars and messages may still make.
 };
 
 }  // namespace coppice::detail

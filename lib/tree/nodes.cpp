@@ -54,6 +54,11 @@ Node choice_node(std::size_t alternative, Node item) {
 }
 Node literal_node(Node value) { return single_parent(Form::literal, 0, value); }
 
+Node held_node(std::uint32_t type_mark, Node value) {
+  any_held = true;
+  return single_parent(Form::held, type_mark, value);
+}
+
 Node with_child(const Node& parent, std::size_t index, Node child) {
   const std::span<const Node> old = children(parent);
   Node* items = new_items(old.size());

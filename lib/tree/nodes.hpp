@@ -20,7 +20,8 @@ inline constexpr Node nothing{{0}, 0, 1, Form::absent};
 
 inline std::span<const Node> children(const Node& node) {
   if (node.form == Form::list) return {node.items, node.count};
-  if (node.form == Form::choice || node.form == Form::literal) return {node.items, 1};
+  if (node.form == Form::choice || node.form == Form::literal || node.form == Form::held)
+    return {node.items, 1};
   return {};
 }
 
@@ -43,6 +44,10 @@ inline Node list_of(std::initializer_list<Node> items) { return list_of({items.b
 inline Node bytes_node(std::string_view bytes) { return bytes_node(bytes.data(), bytes.size()); }
 Node wrap_bytes(const std::uint8_t* bytes, std::size_t count);  // Takes over scratch `bytes`.
 Node literal_node(Node value);
+Node held_node(std::uint32_t type_mark, Node value);
+
+// Whether this process has made a held node. Most never do, and need not look for one.
+inline bool any_held = false;
 
 // `parent` with one child replaced.
 Node with_child(const Node& parent, std::size_t index, Node child);

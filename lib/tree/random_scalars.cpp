@@ -86,6 +86,10 @@ std::uint64_t boundary_scalar(const Shape& shape, Random& random) {
 std::uint64_t random_scalar(const Shape& shape, Random& random, const Habits& habits) {
   if (shape.kind == Kind::enumeration) return scalar_at_rank(shape, random.up_to(last_rank(shape)));
   const std::uint64_t span = span_of(shape);
+  if (shape.style == Style::code_unit && !random.one_in(32)) {
+    return random.one_in(4) ? random.skewed(std::min<std::uint64_t>(shape.high, 0x10ffff))
+                            : random_letter(shape, random, habits);
+  }
   if (shape.kind == Kind::integer && span < 64) return shape.low + random.up_to(span);
   const std::uint64_t way = random.below(8);
   if (way < (span < 1024 ? 1 : 2) && habits.boundaries) return boundary_scalar(shape, random);

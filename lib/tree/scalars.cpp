@@ -20,6 +20,11 @@ std::uint64_t nearest_integer(const Domain& shape, std::uint64_t bits) {
   return below ? shape.low : shape.high;
 }
 
+// The simplest integer.
+std::uint64_t origin_of(const Domain& shape) {
+  return shape.style == Style::code_unit ? 'a' : nearest_integer(shape, 0);
+}
+
 std::string bytes_starting_with(std::string order) {
   for (int byte = 0; byte < 256; ++byte) {
     if (order.find(static_cast<char>(byte)) == std::string::npos) order += static_cast<char>(byte);
@@ -60,6 +65,8 @@ bool admits_scalar(const Domain& shape, std::uint64_t bits) {
 
 std::uint64_t nearest_scalar(const Domain& shape, std::uint64_t bits) {
   if (admits_scalar(shape, bits)) return bits;
+  // It may have been stored where its type has the other sign.
+  if (is_letter(shape)) return extend(bits, shape.width, shape.is_signed);
   if (shape.kind == Kind::integer) return nearest_integer(shape, bits);
   if (shape.kind == Kind::enumeration) return shape.values.empty() ? shape.high : shape.values[0];
   if (shape.is_signed) return static_cast<std::uint32_t>(bits);
@@ -68,7 +75,7 @@ std::uint64_t nearest_scalar(const Domain& shape, std::uint64_t bits) {
 }
 
 std::uint64_t simplest_scalar(const Domain& shape) {
-  if (shape.kind != Kind::floating) return shape.values.empty() ? nearest_integer(shape, 0) : shape.values[0];
+  if (shape.kind != Kind::floating) return shape.values.empty() ? origin_of(shape) : shape.values[0];
   if (admits_scalar(shape, 0)) return 0;
   const double nearest = lowest_float(shape) > 0 ? lowest_float(shape) : highest_float(shape);
   const std::uint64_t whole = float_bits(shape, nearest > 0 ? std::ceil(nearest) : std::floor(nearest));
@@ -84,7 +91,7 @@ std::uint64_t rank_of(const Domain& shape, std::uint64_t bits) {
   if (!shape.values.empty()) {
     return static_cast<std::uint64_t>(std::ranges::find(shape.values, bits) - shape.values.begin());
   }
-  const std::uint64_t origin = nearest_integer(shape, 0);
+  const std::uint64_t origin = origin_of(shape);
   const std::uint64_t paired = std::min(shape.high - origin, origin - shape.low);
   const bool above = bits - origin <= shape.high - origin;
   const std::uint64_t distance = above ? bits - origin : origin - bits;
@@ -94,7 +101,7 @@ std::uint64_t rank_of(const Domain& shape, std::uint64_t bits) {
 
 std::uint64_t scalar_at_rank(const Domain& shape, std::uint64_t rank) {
   if (!shape.values.empty()) return shape.values[rank];
-  const std::uint64_t origin = nearest_integer(shape, 0);
+  const std::uint64_t origin = origin_of(shape);
   const std::uint64_t paired = std::min(shape.high - origin, origin - shape.low);
   if (rank <= 2 * paired) return rank % 2 == 1 ? origin + rank / 2 + 1 : origin - rank / 2;
   return shape.high - origin > paired ? origin + (rank - paired) : origin - (rank - paired);

@@ -18,6 +18,10 @@ inline std::uint64_t extend(std::uint64_t bits, unsigned width, bool is_signed) 
                    : bits << spare >> spare;
 }
 
+inline bool is_letter(const Domain& shape) {
+  return shape.style == Style::character || shape.style == Style::code_unit;
+}
+
 double float_value(const Domain& shape, std::uint64_t bits);
 std::uint64_t float_bits(const Domain& shape, double value);  // Rounds, but does not clamp.
 

@@ -9,6 +9,10 @@
 namespace coppice::detail {
 namespace {
 
+bool has_generator(const Shape& shape) {
+  return !is_source(shape) && !is_step(shape) && shape.kind != Kind::draw && shape.style != Style::syntax;
+}
+
 Node conform_bytes(const Node& node, const Shape& shape) {
   const std::size_t count = std::clamp<std::uint64_t>(node.count, shape.low, shape.high);
   if (count == node.count && !restricts_bytes(shape)) return node;
@@ -49,6 +53,7 @@ const Shape* dependent_child_shape(const Shape& shape, const Node& node, std::si
 }
 
 Node conform(const Node& node, const Shape& shape) {
+  if (node.form == Form::held && has_generator(shape)) return node;
   if (node.form != shape.simplest->form) return *shape.simplest;
   switch (shape.kind) {
     case Kind::bytes: return conform_bytes(node, shape);
@@ -63,6 +68,17 @@ Node conform(const Node& node, const Shape& shape) {
     case Kind::draw: return node.count == 3 ? conform_dependent(node, shape) : *shape.simplest;
     default: return scalar_node(nearest_scalar(shape, node.bits));
   }
+}
+
+Node without_held(const Node& node, const Shape& shape) {
+  if (node.form == Form::held) return *shape.simplest;
+  if (!any_held || children(node).empty()) return node;
+  Node* items = new_items(children(node).size());
+  for (std::size_t i = 0; i < children(node).size(); ++i) {
+    const Shape* part = child_shape(shape, node, i);
+    items[i] = part != nullptr ? without_held(node.items[i], *part) : node.items[i];
+  }
+  return node.form == Form::choice ? choice_node(node.count, *items) : list_node(items, node.count);
 }
 
 }  // namespace coppice::detail

@@ -16,11 +16,14 @@
 // The last item of a bind or a draw has a shape that is known only at run time. `key` names the shape that
 // it had when it was last built (see shape_table.hpp). Building refits it if that has changed.
 //
+// A held node may stand for any shape, and is a leaf to all but the generator that builds it.
+//
 // A source is a sequence of steps, and a step is a sequence of draws. The first step holds the draws made
 // before any call of more(). The body fills in the draws that a step lacks, and drops those that it does not
 // ask for.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -57,6 +60,7 @@ struct Domain {
   std::uint64_t high = 0;
   std::vector<std::uint64_t> values;  // An enumeration's values, or a choice's weights.
   std::string alphabet;               // The bytes allowed, simplest first. Empty allows all.
+  std::vector<std::uint32_t> sizes;   // The elements of each container that an index stands for.
 };
 
 struct Shape : Domain {
@@ -64,11 +68,15 @@ struct Shape : Domain {
   std::vector<std::uint16_t> tags;  // Hashes of the parts' names, or empty.
 
   // Worked out by ShapeGraph.
-  std::uint64_t key = 0;   // Equal for shapes that accept the same trees.
-  bool dynamic = false;    // Holds a filter, a bind or a draw, whose nodes change as they are built.
-  bool recursive = false;  // Holds itself.
-  bool elastic = false;    // Its trees can differ in size by more than a few nodes.
-  Tree simplest;           // Has the fewest nodes, so it ends every recursion.
+  std::uint32_t place = 0;  // In its graph.
+  std::uint64_t key = 0;    // Equal for shapes that accept the same trees.
+  bool dynamic = false;     // Holds a filter, a bind or a draw, whose nodes change as they are built.
+  bool recursive = false;   // Holds itself.
+  bool elastic = false;     // Its trees can differ in size by more than a few nodes.
+  Tree simplest;            // Has the fewest elements, and ends every recursion.
+  // Of a grammar's part.
+  bool may_be_empty = false;
+  std::bitset<256> first_bytes;
 };
 
 inline bool is_scalar(const Domain& shape) { return shape.kind <= Kind::enumeration; }
@@ -81,11 +89,15 @@ const Shape* dependent_child_shape(const Shape& shape, const Node& node, std::si
 
 // The shape of a node's child. Null for a label or a key, and for a dependent item of unknown shape.
 inline const Shape* child_shape(const Shape& shape, const Node& node, std::size_t index) {
+  if (node.form == Form::held) return nullptr;
   if (shape.kind == Kind::bind || shape.kind == Kind::draw) return dependent_child_shape(shape, node, index);
   return shape.parts[shape.kind == Kind::record ? index : shape.kind == Kind::choice ? node.count : 0];
 }
 
 // The simplest tree of `shape` that keeps as much of `node` as fits. `node` may be any tree.
 Node conform(const Node& node, const Shape& shape);
+
+// With the simplest tree in place of each held node.
+Node without_held(const Node& node, const Shape& shape);
 
 }  // namespace coppice::detail

@@ -46,13 +46,15 @@ void pin_shape(std::uint64_t key) {
     ++shape_table().pinned;
 }
 
-void pin_shapes(const Node& node, const Shape& shape) {
-  if (!shape.dynamic) return;
-  if (shape.kind == Kind::bind || shape.kind == Kind::draw) pin_shape(node.items[key_item].bits);
+void visit_shape_keys(const Node& node, const Shape& shape, const std::function<void(std::uint64_t)>& visit) {
+  if (!shape.dynamic || node.form == Form::held) return;
+  if (shape.kind == Kind::bind || shape.kind == Kind::draw) visit(node.items[key_item].bits);
   for (std::size_t i = 0; i < children(node).size(); ++i) {
-    if (const Shape* part = child_shape(shape, node, i)) pin_shapes(node.items[i], *part);
+    if (const Shape* part = child_shape(shape, node, i)) visit_shape_keys(node.items[i], *part, visit);
   }
 }
+
+void pin_shapes(const Node& node, const Shape& shape) { visit_shape_keys(node, shape, pin_shape); }
 
 void sweep_shapes() {
   ShapeTable& table = shape_table();

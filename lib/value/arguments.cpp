@@ -74,10 +74,12 @@ Json write_arguments(const Spec& arguments, const Node& tree, UserCode user_code
   return input;
 }
 
-StoredInput read_arguments(const Spec& arguments, const Json& input, std::string_view tree_hint) {
+StoredInput read_arguments(const Spec& arguments, const Json& input, std::string_view tree_hint,
+                           bool follows_renames) {
   static const Json no_draws = Json::object();
-  const std::vector<const Json*> members = members_by_name(input, arguments.names, "input");
   StoredInput stored;
+  stored.reading.follows_renames = follows_renames;
+  const std::vector<const Json*> members = members_by_name(input, arguments.names, "input", &stored.reading);
   stored.inversion.fit = Fit::exact;
   Node* values = new_items(members.size());
   Node* trees = new_items(members.size());
@@ -102,10 +104,9 @@ StoredInput read_arguments(const Spec& arguments, const Json& input, std::string
   stored.tree = list_node(values, members.size());
 
   const Shape& shape = shape_of(arguments);
-  if (stored.inversion.fit == Fit::exact) {
-    stored.inversion.tree = list_node(trees, members.size());
-  } else if (stored.inversion.fit == Fit::unknown && !tree_hint.empty()) {
-    const Node hint = thaw(decode_tree(tree_hint, shape), shape);
+  if (stored.inversion.has_tree()) stored.inversion.tree = list_node(trees, members.size());
+  if (stored.inversion.fit != Fit::exact && stored.inversion.fit != Fit::excluded && !tree_hint.empty()) {
+    const Node hint = thaw(without_held(decode_tree(tree_hint, shape), shape), shape);
     if (rebuilds(arguments, hint, stored.tree)) stored.inversion = {Fit::exact, hint};
   }
   return stored;

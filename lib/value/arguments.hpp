@@ -25,6 +25,7 @@ void require_sources_at_top(const Spec& arguments);
 Json write_arguments(const Spec& arguments, const Node& tree, UserCode user_code);
 
 // Throws Error if the input does not fit. `tree_hint` is an encoded tree that once rebuilt it.
-StoredInput read_arguments(const Spec& arguments, const Json& input, std::string_view tree_hint);
+StoredInput read_arguments(const Spec& arguments, const Json& input, std::string_view tree_hint,
+                           bool follows_renames = false);
 
 }  // namespace coppice::detail

@@ -2,6 +2,8 @@
 
 #include "coppice/generators/combinators.hpp"
 #include "tree/nodes.hpp"
+#include "value/held.hpp"
+#include "value/seeds.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -14,6 +16,15 @@ constexpr unsigned last_random_bind_depth = 12;
 constexpr unsigned max_bind_depth = 200;
 
 Node& thawed_item(const Node& node, std::size_t index) { return const_cast<Node&>(node.items[index]); }
+
+// No run starts from the seeds of a generator that is made in it, so they often stand in for a fresh value.
+Node filling_for(const Spec& spec, const Shape& shape) {
+  if (spec.holds_seeds && building.filling == Filling::random && building.random.one_in(2)) {
+    const std::vector<Node> seeds = seed_trees(spec);
+    if (!seeds.empty()) return building.random.pick(seeds);
+  }
+  return building.fill(shape);
+}
 
 const Node& fit_second(const Node& tree, const Spec& second) {
   if (building.bind_depth >= max_bind_depth) throw Discarded{"gen::bind recurses less than 200 deep", {}};
@@ -41,7 +52,7 @@ Node Building::fill(const Shape& shape) {
 }
 
 Node thaw(const Node& node, const Shape& shape) {
-  if (!shape.dynamic || is_source(shape)) return node;
+  if (!shape.dynamic || is_source(shape) || node.form == Form::held) return node;
   const std::span<const Node> old = children(node);
   Node* items = new_items(old.size());
   for (std::size_t i = 0; i < old.size(); ++i) {
@@ -79,10 +90,14 @@ void fit_dependent(const Node& node, const Spec& spec) {
   if (node.items[key_item].bits != key) {
     const Shape& shape = shape_of(spec);
     const Node& old = node.items[dependent_item];
-    const bool reusable = old.form == shape.simplest->form;
-    thawed_item(node, dependent_item) = thaw(reusable ? conform(old, shape) : building.fill(shape), shape);
+    const bool reusable = old.form == shape.simplest->form || old.form == Form::held;
+    thawed_item(node, dependent_item) =
+        thaw(reusable ? conform(old, shape) : filling_for(spec, shape), shape);
     thawed_item(node, key_item) = scalar_node(key);
   }
+  if (any_held)
+    thawed_item(node, dependent_item) =
+        thaw(with_fitting_held(node.items[dependent_item], spec), shape_of(spec));
   if (building.witness != nullptr) building.witness->used_shape(key);
 }
 

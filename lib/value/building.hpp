@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/json.hpp"
+#include "base/rename.hpp"
 #include "tree/generate.hpp"
 #include "value/spec.hpp"
 
@@ -25,12 +26,12 @@ enum class Filling : std::uint8_t {
 class BuildWitness {
  public:
   virtual ~BuildWitness() = default;
-  virtual void used_shape(std::uint64_t key) = 0;
-  virtual bool wants_values() const = 0;
-  virtual void drew(std::size_t source, std::string_view label, Json value) = 0;
-  virtual void stepped(std::size_t source) = 0;
-  virtual void diverged(std::string_view why) = 0;
-  virtual void lost_tree() = 0;  // A stored draw has no generator tree.
+  virtual void used_shape(std::uint64_t /*key*/) {}
+  virtual bool wants_values() const { return false; }
+  virtual void drew(std::size_t /*source*/, std::string_view /*label*/, const Json& /*value*/) {}
+  virtual void stepped(std::size_t /*source*/) {}
+  virtual void diverged(const Divergence&) {}
+  virtual void lost_tree() {}  // A stored draw has no generator tree.
 };
 
 struct Building {

@@ -1,10 +1,12 @@
 // The engine's half of the containers whose elements are distinct or ordered. Their trees are plain lists,
 // which mutation and shrinking treat like any other, and building puts them right.
 #include <numeric>
+#include <set>
 
 #include "base/text.hpp"
 #include "coppice/generators/containers.hpp"
 #include "tree/nodes.hpp"
+#include "tree/numbering.hpp"
 #include "tree/scalars.hpp"
 #include "value/building.hpp"
 
@@ -54,34 +56,39 @@ bool has_key_part(const Spec& sequence) {
   return sequence.style == Style::map && sequence.parts[0]->is(Kind::record);
 }
 
-// Counts through the shortest strings first.
-Node nth_bytes(const Shape& shape, std::uint64_t n) {
-  const std::string_view order = byte_order(shape).substr(0, shape.style == Style::utf8 ? 128 : 256);
-  std::string text(shape.low, order[0]);
-  for (std::size_t at = text.size(); at > 0 && n > 0; n /= order.size()) text[--at] = order[n % order.size()];
-  for (; n > 0 && text.size() < shape.high; n = (n - 1) / order.size())
-    text.insert(0, 1, order[(n - 1) % order.size()]);
-  return bytes_node(text);
-}
-
-Node nth_tree(const Shape& shape, std::uint64_t n) {
-  if (n == 0) return *shape.simplest;
-  if (shape.kind == Kind::bytes) return nth_bytes(shape, n);
-  if (shape.kind == Kind::floating) {
-    const std::uint64_t bits =
-        float_bits(shape, float_value(shape, shape.simplest->bits) + static_cast<double>(n));
-    if (admits_scalar(shape, bits)) return scalar_node(bits);
-  } else if (is_scalar(shape) && n <= last_rank(shape)) {
-    return scalar_node(scalar_at_rank(shape, n));
-  } else if (shape.kind == Kind::filter) {
-    return list_of({nth_tree(*shape.parts[0], n)});
-  }
-  Random random(n);
-  const Habits uniform{false, false, false};
-  return TreeMaker(random, uniform).make(shape, static_cast<std::uint32_t>(1 + n / 4 % 64));
-}
-
 }  // namespace
+
+struct SeenElements::Index {
+  struct Seen {
+    std::uint64_t hash;
+    std::size_t position;
+  };
+  struct Order {
+    const void* values;
+    Compare less;
+    bool operator()(const Seen& a, const Seen& b) const {
+      return a.hash != b.hash ? a.hash < b.hash : less != nullptr && less(values, a.position, b.position);
+    }
+  };
+
+  Compare equal;
+  std::multiset<Seen, Order> seen;
+};
+
+SeenElements::SeenElements(const void* values, Compare equal, Compare less)
+    : index_(new Index{equal, std::multiset<Index::Seen, Index::Order>(Index::Order{values, less})}) {}
+
+SeenElements::~SeenElements() { delete index_; }
+
+bool SeenElements::add(std::size_t position, std::uint64_t hash) {
+  const auto [first, last] = index_->seen.equal_range({hash, position});
+  const auto is_equal = [&](const Index::Seen& other) {
+    return index_->equal(index_->seen.key_comp().values, other.position, position);
+  };
+  if (std::any_of(first, last, is_equal)) return false;
+  index_->seen.insert(last, {hash, position});
+  return true;
+}
 
 void require_distinct_values(const Spec& sequence) {
   const Spec& element = *sequence.parts[0];
@@ -119,12 +126,14 @@ Node distinct_indices(const Node& indices, std::size_t count, Style style) {
   const auto is_index = [](const Node& item) { return item.form == Form::scalar; };
   if (indices.count > count || !std::ranges::all_of(children(indices), is_index))
     return indices;  // As stored.
-  std::vector<bool> used(count);
+  // Each index leads towards the next free one. The paths are halved as they are walked.
+  std::vector<std::size_t> next(count);
+  std::iota(next.begin(), next.end(), 0);
   Node* items = new_items(indices.count);
   for (std::size_t i = 0; i < indices.count; ++i) {
     std::size_t index = indices.items[i].bits;
-    while (used[index]) index = (index + 1) % count;
-    used[index] = true;
+    while (next[index] != index) index = next[index] = next[next[index]];
+    next[index] = (index + 1) % count;
     items[i] = scalar_node(index);
   }
   return style == Style::subset ? sorted_list_node(items, indices.count) : list_node(items, indices.count);

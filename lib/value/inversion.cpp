@@ -7,8 +7,10 @@
 #include <tuple>
 
 #include "tree/nodes.hpp"
+#include "tree/parsing.hpp"
 #include "tree/scalars.hpp"
 #include "value/building.hpp"
+#include "value/held.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -64,16 +66,21 @@ class Inverter {
  public:
   // `node` is a tree of the generator with literals in it.
   Inversion of_stored(const Spec& spec, const Node& node) {
-    if (is_own_literal(node)) return of_value(spec, spec.builder->describe(spec.state, node));
+    if (is_own_literal(node)) return in_part(spec, spec.builder->describe(spec.state, node));
     if (node.form == Form::absent) return unknown;
     if (spec.is_type) return same_tree(conform(node, shape_of(spec)), node) ? exact(node) : unknown;
-    if (spec.role != Role::shape) return of_stored(*spec.parts[0], unwrapped(node));
+    if (spec.role != Role::shape) {
+      const Inversion inner = of_stored(*spec.parts[0], unwrapped(node));
+      // It would be taken for a value of the outer type.
+      const bool is_misplaced = inner.tree.form == Form::held && spec.type() != spec.parts[0]->type();
+      return is_misplaced ? unknown : inner;
+    }
     if (spec.kind == Kind::filter) return filtered(spec, of_stored(*spec.parts[0], *node.items));
     if (spec.kind == Kind::bind) {
       const Inversion first = of_stored(*spec.parts[0], node.items[0]);
-      return first.fit == Fit::exact
-                 ? bound(spec, first.tree, node.items[dependent_item], &Inverter::of_stored)
-                 : first;
+      if (!first.has_tree()) return first;
+      const Inversion whole = bound(spec, first.tree, node.items[dependent_item], &Inverter::of_stored);
+      return {std::max(first.fit, whole.fit), whole.tree};
     }
     return of_structure(spec, node, &Inverter::of_stored);
   }
@@ -81,8 +88,45 @@ class Inverter {
  private:
   using Recurse = Inversion (Inverter::*)(const Spec&, const Node&);
 
+  // `value` is of the generator's own type. What cannot be inverted is held, as little of it as may be.
+  Inversion in_part(const Spec& spec, const Node& value) {
+    const Inversion whole = of_value(spec, value);
+    if (whole.fit != Fit::unknown || spec.is_type || spec.type() == nullptr) return whole;
+    const Inversion parts = of_mirrored_parts(spec, value);
+    if (parts.has_tree() && builds(spec, parts.tree, value)) return parts;
+    const Node held = hold(spec, value);
+    return with_fitting_held(held, spec).form == Form::held ? Inversion{Fit::partial, held} : unknown;
+  }
+
+  // Where a generator's parts are those of its type.
+  Inversion of_mirrored_parts(const Spec& spec, const Node& value) {
+    const Spec& type = *spec.type();
+    if (spec.role >= Role::named) return in_part(*spec.parts[0], value);
+    if (spec.is(Kind::filter)) return filtered(spec, in_part(*spec.parts[0], value));
+    // As gen::construct makes a struct from a tuple of its members.
+    const Spec& inner = spec.role == Role::map ? *spec.parts[0] : spec;
+    if (inner.role != Role::shape || inner.kind != type.kind || inner.parts.empty()) return unknown;
+    if (inner.places.empty() && inner.parts.size() != type.parts.size()) return unknown;
+    for (std::size_t i = 0; i < inner.parts.size(); ++i) {
+      if (inner.parts[i]->type() != type.parts[inner.places.empty() ? i : inner.places[i]]) return unknown;
+    }
+    return of_structure(inner, placed(inner, value), &Inverter::in_part);
+  }
+
+  // The members of a struct that a generator's parts stand for.
+  static Node placed(const Spec& spec, const Node& value) {
+    if (spec.places.empty() || value.form != Form::list || value.count != spec.type()->parts.size())
+      return value;
+    Node* items = new_items(spec.places.size());
+    for (std::size_t i = 0; i < spec.places.size(); ++i) items[i] = value.items[spec.places[i]];
+    return list_node(items, spec.places.size());
+  }
+
   // `value` is a tree of a type: the generator's own, unless this is a guess.
   Inversion of_value(const Spec& spec, const Node& value) {
+    if (spec.style == Style::sentence) return of_text(spec, value);
+    if (!spec.is_type && spec.is(Kind::record) && spec.style == Style::plain && spec.name.empty())
+      return of_some_members(spec, value);
     if (spec.role >= Role::named) return of_value(*spec.parts[0], value);
     if (spec.is(Kind::filter)) return filtered(spec, of_value(*spec.parts[0], value));
     if (!spec.is_type && spec.is(Kind::enumeration)) return enumerated(spec, value);
@@ -100,6 +144,19 @@ class Inverter {
     return known->second = spec.kind == Kind::bind ? of_bind(spec, value) : of_alternatives(spec, value);
   }
 
+  static Inversion of_text(const Spec& sentence, const Node& value) {
+    if (value.form != Form::bytes) return excluded;
+    const Parse parsed = parse(shape_of(sentence), bytes_of(value));
+    return parsed.tree ? exact(*parsed.tree) : parsed.gave_up ? unknown : excluded;
+  }
+
+  // The other members keep their defaults.
+  Inversion of_some_members(const Spec& spec, const Node& value) {
+    const Node members = spec.parts.empty() ? list_of({}) : placed(spec, value);
+    const Inversion record = of_structure(spec, members, &Inverter::of_value);
+    return record.fit != Fit::exact || builds(spec, record.tree, value) ? record : excluded;
+  }
+
   Inversion of_structure(const Spec& spec, const Node& given, Recurse recurse) {
     if (is_scalar(spec))
       return given.form == Form::scalar && admits_scalar(spec, given.bits) ? exact(given) : excluded;
@@ -110,7 +167,7 @@ class Inverter {
     if (spec.kind == Kind::choice) {
       if (given.form != Form::choice || given.count >= spec.parts.size()) return excluded;
       const Inversion item = (this->*recurse)(*spec.parts[given.count], *given.items);
-      return item.fit == Fit::exact ? exact(choice_node(given.count, item.tree)) : item;
+      return item.has_tree() ? Inversion{item.fit, choice_node(given.count, item.tree)} : item;
     }
     const bool is_record = spec.kind == Kind::record;
     const Spec* letter = is_record ? nullptr : spec.parts[0]->type();
@@ -126,7 +183,7 @@ class Inverter {
       items[i] = item.tree;
       fit = std::max(fit, item.fit);
     }
-    return fit == Fit::exact ? exact(list_node(items, list.count)) : Inversion{fit};
+    return fit <= Fit::partial ? Inversion{fit, list_node(items, list.count)} : Inversion{fit};
   }
 
   // Building drops repeats or reorders, so a value is the generator's only if it comes out unchanged.
@@ -155,17 +212,17 @@ class Inverter {
   }
 
   static Inversion filtered(const Spec& spec, const Inversion& inner) {
-    if (inner.fit != Fit::exact) return inner;
+    if (!inner.has_tree()) return inner;
     const Node tree = list_of({inner.tree});
-    return accepts(spec, tree) ? exact(tree) : excluded;
+    return accepts(spec, tree) ? Inversion{inner.fit, tree} : excluded;
   }
 
   Inversion bound(const Spec& spec, const Node& first, const Node& rest, Recurse recurse) {
     const SpecHandle& second = seconds_.emplace_back(spec.second(spec.state, first));
     const Inversion item = (this->*recurse)(*second, rest);
-    if (item.fit != Fit::exact) return item;
+    if (!item.has_tree()) return item;
     shape_of(*second);
-    return exact(list_of({first, scalar_node(shape_key(*second)), item.tree}));
+    return {item.fit, list_of({first, scalar_node(shape_key(*second)), item.tree})};
   }
 
   static Inversion enumerated(const Spec& spec, const Node& value) {

@@ -7,13 +7,16 @@ namespace coppice::detail {
 
 enum class Fit : std::uint8_t {
   exact,
+  partial,   // The tree builds the value, but some of its parts are held.
   unknown,   // A function of the user's is in the way.
   excluded,  // The generator provably cannot make the value.
 };
 
 struct Inversion {
   Fit fit = Fit::unknown;
-  Node tree{};  // If exact.
+  Node tree{};
+
+  bool has_tree() const { return fit <= Fit::partial; }
 };
 
 // `stored` comes from read_value_json.

@@ -35,6 +35,30 @@ std::size_t index_of_name(const std::string& key, const std::vector<std::string>
                       names.empty() ? "expected none" : "expected one of: ", join(names, ", ")));
 }
 
+// The new name of a key that matches none: the only one that the object lacks, or else the one in its place.
+std::optional<std::size_t> index_after_rename(const Json& json, std::size_t place,
+                                              const std::vector<std::string>& names) {
+  const auto is_missing = [&](const std::string& name) {
+    return std::ranges::none_of(
+        json.members(), [&](const Json::Member& member) { return equal_ignoring_case(member.first, name); });
+  };
+  const auto is_its_name = [&](const std::string& name) {
+    return equal_ignoring_case(json.members()[place].first, name);
+  };
+  if (json.members().size() != names.size() || std::ranges::any_of(names, is_its_name)) return std::nullopt;
+  if (std::ranges::count_if(names, is_missing) == 1)
+    return std::ranges::find_if(names, is_missing) - names.begin();
+  return is_missing(names[place]) ? std::optional(place) : std::nullopt;
+}
+
+// The keys in a path such as input.rows[2].name, less the first.
+std::vector<std::string> keys_in(std::string_view path) {
+  std::vector<std::string> keys;
+  for (std::size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1))
+    keys.emplace_back(path.substr(dot + 1, path.find_first_of(".[", dot + 1) - dot - 1));
+  return keys;
+}
+
 const std::vector<Json>& items_of(const Json& json, const std::string& path) {
   if (!json.is_array()) misfit(path, concat("expected an array, found ", json.kind_name()));
   return json.items();
@@ -60,6 +84,15 @@ std::vector<std::string> part_keys(const Spec& spec) {
   return keys;
 }
 
+// A variant's enums that have no derive may also go by their order: "enum", "enum#2", or "list<enum>".
+std::string name_of_enum(const Spec& variant, const std::string& key) {
+  const std::vector<std::string> by_order = alternative_names(variant, EnumNames::by_order);
+  const auto found = std::ranges::find(by_order, key);
+  return found == by_order.end()
+             ? key
+             : alternative_names(variant)[static_cast<std::size_t>(found - by_order.begin())];
+}
+
 // A node as a map or a name above its generator sees it.
 Node wrapped_node(Node node, std::uint32_t wrappers = 1) {
   if (node.form == Form::literal) node.count += wrappers;
@@ -82,10 +115,11 @@ class ValueReader {
 
     const Json* printed = members_by_name(json, {tree_key, printed_key}, path)[1];
     const Node node = read_tree(spec, json, path);
-    if (printed != nullptr && printed->is_string() && spec.type() == nullptr) {
+    if (printed != nullptr && printed->is_string()) {
       const std::string now = printable(spec.builder->show(spec.state, node));
-      if (now != printed->text()) {
-        reading_.notices.push_back(concat(path, " may have changed its meaning: it was printed as ",
+      const bool is_comparable = now != unprintable && printed->text().find(unprintable) == std::string::npos;
+      if (is_comparable && now != printed->text()) {
+        reading_.changes.push_back(concat(path, " has changed its meaning: it was printed as ",
                                           printed->text(), " and is now printed as ", now));
       }
     }
@@ -125,7 +159,8 @@ class ValueReader {
           read(*spec.parts[0], keyed ? *inner : json, keyed ? concat(path, '.', spec.name) : path));
     }
     switch (spec.kind) {
-      case Kind::record: return read_record(spec, json, path);
+      case Kind::record:
+        return spec.style == Style::message ? read_message(spec, json, path) : read_record(spec, json, path);
       case Kind::sequence: return read_sequence(spec, json, path);
       case Kind::choice: return read_choice(spec, json, path);
       case Kind::filter: return list_of({read(*spec.parts[0], json, path)});
@@ -151,7 +186,7 @@ class ValueReader {
     }
     if (json.find(tree_key) != nullptr) misfit(path, "its generator no longer builds it from a \"$tree\"");
     const std::vector<std::string> names = derived ? spec.names : part_keys(spec);
-    const std::vector<const Json*> members = members_by_name(json, names, path);
+    const std::vector<const Json*> members = members_by_name(json, names, path, &reading_);
     for (std::size_t i = 0; i < members.size(); ++i) {
       const std::string member_path = concat(path, '.', names[i]);
       if (members[i] != nullptr) {
@@ -166,6 +201,33 @@ class ValueReader {
         reading_.notices.push_back(notice);
     }
     return list_node(items, members.size());
+  }
+
+  // The fields of a oneof stand among the others.
+  Node read_message(const Spec& spec, const Json& json, const std::string& path) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < spec.parts.size(); ++i) {
+      const Spec& part = *spec.parts[i];
+      if (part.style != Style::oneof) names.push_back(spec.names[i]);
+      if (part.style == Style::oneof) names.insert(names.end(), part.names.begin() + 1, part.names.end());
+    }
+    const std::vector<const Json*> fields = members_by_name(json, names, path);
+    Node* items = new_items(spec.parts.size());
+    for (std::size_t i = 0, next = 0; i < spec.parts.size(); ++i) {
+      const Spec& part = *spec.parts[i];
+      items[i] = simplest_of(spec).items[i];
+      const bool is_oneof = part.style == Style::oneof;
+      for (std::size_t member = 1; member < (is_oneof ? part.parts.size() : 2); ++member, ++next) {
+        if (fields[next] == nullptr) continue;
+        if (is_oneof && items[i].count != 0)
+          misfit(path, concat('"', part.names[items[i].count], "\" and \"", names[next],
+                              "\" are in the oneof ", spec.names[i], "; keep one"));
+        const Node value =
+            read(is_oneof ? *part.parts[member] : part, *fields[next], concat(path, '.', names[next]));
+        items[i] = is_oneof ? choice_node(member, value) : value;
+      }
+    }
+    return list_node(items, spec.parts.size());
   }
 
   Node read_sequence(const Spec& spec, const Json& json, const std::string& path) {
@@ -194,7 +256,8 @@ class ValueReader {
       misfit(path, concat("expected an object with one of the keys ", join(names, ", ")));
     }
     const auto& [key, value] = json.members()[0];
-    const std::size_t index = index_of_name(key, names, path);
+    const std::size_t index =
+        index_of_name(spec.style == Style::variant ? name_of_enum(spec, key) : key, names, path);
     return choice_node(index, read_part(spec, index, value, concat(path, '.', key)));
   }
 
@@ -224,11 +287,16 @@ Node read_value_json(const Spec& spec, const Json& json, const std::string& path
 }
 
 std::vector<const Json*> members_by_name(const Json& json, const std::vector<std::string>& names,
-                                         const std::string& path) {
+                                         const std::string& path, Reading* reading) {
   if (!json.is_object()) misfit(path, concat("expected an object, found ", json.kind_name()));
   std::vector<const Json*> members(names.size());
-  for (const auto& [key, value] : json.members()) {
-    const std::size_t index = index_of_name(key, names, path);
+  for (std::size_t place = 0; place < json.members().size(); ++place) {
+    const auto& [key, value] = json.members()[place];
+    const auto renamed = reading != nullptr && reading->follows_renames
+                             ? index_after_rename(json, place, names)
+                             : std::nullopt;
+    if (renamed) reading->renames.emplace_back(Rename{keys_in(path), names[*renamed]}).path.push_back(key);
+    const std::size_t index = renamed ? *renamed : index_of_name(key, names, path);
     if (std::exchange(members[index], &value) != nullptr)
       misfit(path, concat("the key \"", names[index], "\" appears twice"));
   }

@@ -5,9 +5,11 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "tree/nodes.hpp"
 #include "tree/scalars.hpp"
+#include "value/readable_json.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -33,7 +35,14 @@ Json whole_to_json(Whole whole) {
 }
 
 Json integer_to_json(const Spec& type, std::uint64_t bits) {
-  const bool negative = type.is_signed && static_cast<std::int64_t>(bits) < 0;
+  // So that a value has one spelling, whichever sign `char` has.
+  const bool is_signed = type.is_signed || type.style == Style::character;
+  bits = extend(bits, type.width, is_signed);
+  const bool negative = is_signed && static_cast<std::int64_t>(bits) < 0;
+  if (type.style == Style::time && (is_signed || bits <= INT64_MAX)) {
+    if (const std::optional<std::string> text = time_to_text(type, static_cast<std::int64_t>(bits)))
+      return *text;
+  }
   return whole_to_json({negative ? -bits : bits, negative});
 }
 
@@ -104,8 +113,17 @@ std::uint64_t integer_from_json(const Spec& type, const Json& json) {
       throw Error(concat(excerpt(json), " could be a digit or a number; write the character's code"));
     return static_cast<std::uint64_t>(letter);
   }
-  const Whole whole = whole_from_json(json, type.width, type.is_signed);
-  return static_cast<std::uint64_t>(whole.negative ? -whole.magnitude : whole.magnitude);
+  if (type.style == Style::time && json.is_string() && json.text().find(':') != std::string::npos) {
+    const std::optional<std::int64_t> ticks = time_from_text(type, json.text());
+    if (ticks && (type.is_signed || *ticks >= 0) && in_range(type, static_cast<std::uint64_t>(*ticks)))
+      return static_cast<std::uint64_t>(*ticks);
+    throw Error(
+        concat(excerpt(json), R"( is no time of its type; write one in UTC, as "2024-02-29T12:00:00Z")"));
+  }
+  const bool is_signed = is_letter(type) ? parse_whole(json).negative : type.is_signed;
+  const Whole whole = whole_from_json(json, type.width, is_signed);
+  return extend(static_cast<std::uint64_t>(whole.negative ? -whole.magnitude : whole.magnitude), type.width,
+                type.is_signed);
 }
 
 Json float_to_json(const Spec& type, std::uint64_t bits) {
@@ -125,10 +143,9 @@ Json float_to_json(const Spec& type, std::uint64_t bits) {
 
 template <class Float>
 bool parse_float(std::string_view text, const Spec& type, std::uint64_t& bits) {
-  Float value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  bits = float_bits(type, value);
-  return error == std::errc() && end == text.end();
+  const std::optional<Float> value = number_spelt_by<Float>(text);
+  bits = float_bits(type, value.value_or(0));
+  return value.has_value();
 }
 
 std::uint64_t float_from_json(const Spec& type, const Json& json) {
@@ -172,8 +189,6 @@ std::uint64_t enumerator_from_json(const Spec& type, const Json& json) {
     if (equal_ignoring_case(type.names[i], name)) matches.push_back(type.values[i]);
   }
   if (matches.size() == 1) return matches[0];
-  if (type.names.empty())
-    throw Error(concat(excerpt(json), " names a value of an enum that has no COPPICE_DERIVE_ENUM"));
   throw Error(concat(excerpt(json), matches.empty() ? " is not one of " : " could be more than one of ",
                      join(type.names, ", ")));
 }
@@ -195,6 +210,33 @@ Node bytes_from_json(const Json& json) {
   return bytes_node(*bytes);
 }
 
+Json wide_text_to_json(const Spec& type, const Node& node) {
+  if (const std::optional<std::string> text = wide_text_to_utf8(type, node)) return *text;
+  Json units = Json::array();
+  for (const Node& unit : children(node)) units.push(extend(unit.bits, type.parts[0]->width, false));
+  return units;
+}
+
+Node wide_text_from_json(const Spec& type, const Json& json) {
+  if (json.is_string()) return wide_text_from_utf8(type, json.text());
+  if (!json.is_array())
+    throw Error(concat("expected a string or an array of code units, found ", excerpt(json)));
+  std::vector<Node> units;
+  for (const Json& unit : json.items()) units.push_back(scalar_node(integer_from_json(*type.parts[0], unit)));
+  return list_of(units);
+}
+
+Json wide_float_to_json(const Spec& type, const Node& node) {
+  const Node value = write_long_double(read_long_double(node));
+  return std::isfinite(Type<double>::read(*value.items)) ? long_double_to_json(value)
+                                                         : float_to_json(*type.parts[0], value.items->bits);
+}
+
+Node wide_float_from_json(const Spec& type, const Json& json) {
+  if (const std::optional<Node> finite = long_double_from_text(number_text(json, "a number"))) return *finite;
+  return write_long_double(std::bit_cast<double>(float_from_json(*type.parts[0], json)));
+}
+
 }  // namespace
 
 Json leaf_to_json(const Spec& type, const Node& node) {
@@ -205,7 +247,9 @@ Json leaf_to_json(const Spec& type, const Node& node) {
     case Kind::bytes:
       if (type.style != Style::plain && is_utf8(bytes_of(node))) return bytes_of(node);
       return Json::object({{"hex", to_hex(bytes_of(node))}});
+    case Kind::sequence: return wide_text_to_json(type, node);
     default:
+      if (type.style == Style::wide_float) return wide_float_to_json(type, node);
       return whole_to_json({__uint128_t{node.items[0].bits} << 64 | node.items[1].bits,
                             node.count == 3 && node.items[2].bits != 0});
   }
@@ -217,7 +261,9 @@ Node leaf_from_json(const Spec& type, const Json& json) {
     case Kind::floating: return scalar_node(float_from_json(type, json));
     case Kind::enumeration: return scalar_node(enumerator_from_json(type, json));
     case Kind::bytes: return bytes_from_json(json);
+    case Kind::sequence: return wide_text_from_json(type, json);
     default: {
+      if (type.style == Style::wide_float) return wide_float_from_json(type, json);
       const Whole whole = whole_from_json(json, 128, type.parts.size() == 3);
       const Node items[] = {scalar_node(static_cast<std::uint64_t>(whole.magnitude >> 64)),
                             scalar_node(static_cast<std::uint64_t>(whole.magnitude)),

@@ -7,7 +7,8 @@
 namespace coppice::detail {
 
 inline bool is_leaf_type(const Spec& type) {
-  return is_scalar(type) || type.kind == Kind::bytes || type.style == Style::wide_integer;
+  return is_scalar(type) || type.kind == Kind::bytes || type.style == Style::wide_integer ||
+         type.style == Style::wide_float || type.style == Style::text;
 }
 
 Json leaf_to_json(const Spec& type, const Node& node);

@@ -5,6 +5,7 @@
 #include "tree/nodes.hpp"
 #include "tree/random.hpp"
 #include "tree/shape_table.hpp"
+#include "value/reflection.hpp"
 #include "value/spec.hpp"
 #include "value/stream.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 std::uint64_t hash_spec(const Spec& outer, std::vector<const Spec*>& seen) {
   const Spec& spec = underlying(outer);
+  if (!spec.omission.empty()) note_omission(spec.omission);
   std::uint64_t hash = mix(hash_domain(spec), static_cast<std::uint64_t>(spec.role));
   if (spec.parts.empty()) return hash;
   if (const auto before = std::ranges::find(seen, &spec); before != seen.end()) {

@@ -27,14 +27,39 @@ void define_lengths(Spec& spec, Kind kind, Style style, std::uint64_t min_length
 
 void define_wrapper(Spec& spec, Role role, const Spec& inner) {
   spec.role = role;
-  spec.parts = {&inner};
+  add_part(spec, inner);
 }
 
 std::string integer_text(const Domain& domain, std::uint64_t bits) {
   return domain.is_signed ? std::to_string(static_cast<std::int64_t>(bits)) : std::to_string(bits);
 }
 
-// "(ns::Box<int>)" gives "Box".
+std::string portable_name(const Spec& type, EnumNames enums) {
+  if (enums == EnumNames::by_order && type.is_reflected && is_scalar(type)) return "enum";
+  if (!type.name.empty()) return type.name;
+  std::vector<std::string> parts;
+  for (const Spec* part : type.parts) parts.push_back(portable_name(*part, enums));
+  switch (type.kind) {
+    case Kind::integer:
+      return type.style == Style::character ? "char"
+                                            : concat(type.is_signed ? "int" : "uint", int{type.width});
+    case Kind::floating: return type.width == 32 ? "float" : "double";
+    case Kind::enumeration: return "bool";
+    case Kind::bytes: return type.style == Style::text ? "string" : "bytes";
+    case Kind::sequence: return concat("list<", parts[0], ">");
+    case Kind::record:
+      if (type.style == Style::wide_float) return "long double";
+      if (type.style == Style::wide_integer) return parts.size() == 3 ? "int128" : "uint128";
+      return concat("tuple<", join(parts, ","), ">");
+    default:
+      if (type.style == Style::optional) return concat("optional<", parts[1], ">");
+      std::ranges::sort(parts);
+      return concat("variant<", join(parts, ","), ">");
+  }
+}
+
+}  // namespace
+
 std::string bare_type_name(std::string_view spelling) {
   std::string name;
   int depth = 0;
@@ -49,30 +74,6 @@ std::string bare_type_name(std::string_view spelling) {
   }
   return name;
 }
-
-std::string portable_name(const Spec& type) {
-  if (!type.name.empty()) return type.name;
-  std::vector<std::string> parts;
-  for (const Spec* part : type.parts) parts.push_back(portable_name(*part));
-  switch (type.kind) {
-    case Kind::integer:
-      return type.style == Style::character ? "char"
-                                            : concat(type.is_signed ? "int" : "uint", int{type.width});
-    case Kind::floating: return type.width == 32 ? "float" : "double";
-    case Kind::enumeration: return type.style == Style::boolean ? "bool" : "enum";
-    case Kind::bytes: return type.style == Style::text ? "string" : "bytes";
-    case Kind::sequence: return concat("list<", parts[0], ">");
-    case Kind::record:
-      if (type.style == Style::wide_integer) return parts.size() == 3 ? "int128" : "uint128";
-      return concat("tuple<", join(parts, ","), ">");
-    default:
-      if (type.style == Style::optional) return concat("optional<", parts[1], ">");
-      std::ranges::sort(parts);
-      return concat("variant<", join(parts, ","), ">");
-  }
-}
-
-}  // namespace
 
 SpecHandle::SpecHandle() : spec_(new Spec) {}
 SpecHandle::SpecHandle(const Spec& shared) : spec_(const_cast<Spec*>(&shared)) { ++spec_->references; }
@@ -148,7 +149,7 @@ void define_bytes(Spec& spec, Style style, std::uint64_t min_length, std::uint64
 void define_sequence(Spec& spec, Style style, const Spec& element, std::uint64_t min_length,
                      std::uint64_t max_length, Site site) {
   define_lengths(spec, Kind::sequence, style, min_length, max_length, site);
-  spec.parts = {&element};
+  add_part(spec, element);
 }
 
 void define_record(Spec& spec, Style style) {
@@ -195,6 +196,43 @@ void define_reference(Spec& spec, Site site) {
   spec.site = site;
 }
 
+void define_wide_text(Spec& spec, int width, bool is_signed) {
+  Spec& unit = *new_type_spec();
+  const std::uint64_t high = UINT64_MAX >> (64 - width + (is_signed ? 1 : 0));
+  define_integer(unit, width, is_signed, is_signed ? ~high : 0, high);
+  unit.style = Style::code_unit;
+  define_sequence(spec, Style::text, unit, 0, unbounded_length);
+}
+
+void define_seeded(Spec& spec, const Spec& inner, std::size_t count, Node (*seed)(const void*, std::size_t),
+                   Site site) {
+  define_named(spec, {}, inner);
+  spec.site = site;
+  spec.holds_seeds = spec.holds_seeds || count > 0;
+  spec.seed_count = count;
+  spec.seed = seed;
+}
+
+void set_calendar(Spec& spec, std::int64_t tick_numerator, std::int64_t tick_denominator) {
+  if (spec.kind != Kind::integer) return;
+  spec.style = Style::time;
+  spec.tick_numerator = tick_numerator;
+  spec.tick_denominator = tick_denominator;
+}
+
+void add_field(Spec& message, std::string_view name, const Spec& part, bool is_required) {
+  add_part(message, part);
+  add_name(message, name);
+  message.required.push_back(is_required);
+}
+
+void add_name(Spec& spec, std::string_view name) { spec.names.emplace_back(name); }
+void add_member_place(Spec& spec, std::size_t place) { spec.places.push_back(place); }
+
+void add_constant_size(Spec& spec, std::size_t elements) {
+  spec.sizes.push_back(static_cast<std::uint32_t>(elements));
+}
+
 void define_source(Spec& spec) { spec.role = Role::source; }
 void tie_reference(Spec& reference, const Spec& target) { reference.parts = {&target}; }
 void add_enumerator(Spec& spec, std::uint64_t value) { spec.values.push_back(value); }
@@ -203,6 +241,7 @@ void set_style(Spec& spec, Style style) { spec.style = style; }
 void add_part(Spec& spec, const Spec& part, std::uint64_t weight) {
   if (weight == 0) throw Error("gen::weighted needs a weight above 0; leave the alternative out instead");
   spec.parts.push_back(&part);
+  spec.holds_seeds = spec.holds_seeds || part.holds_seeds;
   if (spec.kind == Kind::choice) spec.values.push_back(weight);
 }
 
@@ -261,11 +300,11 @@ const Spec& underlying(const Spec& spec) {
   return *inner;
 }
 
-std::vector<std::string> alternative_names(const Spec& variant) {
+std::vector<std::string> alternative_names(const Spec& variant, EnumNames enums) {
   std::vector<std::string> plain;
   std::vector<std::string> names;
   for (const Spec* part : variant.parts) {
-    plain.push_back(portable_name(*part));
+    plain.push_back(portable_name(*part, enums));
     const auto uses = std::ranges::count(plain, plain.back());
     names.push_back(uses == 1 ? plain.back() : concat(plain.back(), '#', uses));
   }

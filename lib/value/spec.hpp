@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,18 @@ struct Spec : Domain {
   std::vector<std::string> names;  // Of a record's members, or of an enum's values.
   Site site{};
 
+  bool is_reflected = false;        // A struct or an enum with no derive.
+  std::string omission;             // What its derive leaves out, as a sentence.
+  std::vector<std::size_t> places;  // Of a generator's parts, among the members of its type.
+  std::vector<bool> required;       // A message's parts that are stored even when empty.
+  std::int64_t tick_numerator = 0;  // Seconds, of a time.
+  std::int64_t tick_denominator = 0;
+  std::shared_ptr<const void> part_owner;  // Where no builder keeps the parts alive.
+
+  bool holds_seeds = false;  // It has some, or a part has.
+  std::size_t seed_count = 0;
+  Node (*seed)(const void* state, std::size_t index) = nullptr;  // As a tree of its type.
+
   const Builder* builder = nullptr;
   const void* state = nullptr;
   SpecHandle (*second)(const void* state, const Node& first) = nullptr;  // Of a bind.
@@ -46,7 +59,11 @@ std::uint64_t shape_key(const Spec& spec);
 const Shape& shape_of(const Spec& spec);
 
 // What each alternative of a variant is called in JSON.
-std::vector<std::string> alternative_names(const Spec& variant);
+enum class EnumNames : std::uint8_t { reflected, by_order };
+std::vector<std::string> alternative_names(const Spec& variant, EnumNames enums = EnumNames::reflected);
+
+// "(ns::Box<int>)" gives "Box".
+std::string bare_type_name(std::string_view spelling);
 
 std::string to_string(Site site);
 

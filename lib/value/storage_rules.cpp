@@ -10,7 +10,7 @@ bool holds_any(const Spec& root, bool (*wanted)(const Spec&)) {
   for (std::size_t next = 0; next < seen.size(); ++next) {
     if (wanted(*seen[next])) return true;
     for (const Spec* part : seen[next]->parts) {
-      if (!part->is_type && std::ranges::find(seen, part) == seen.end()) seen.push_back(part);
+      if (part->is_type == root.is_type && std::ranges::find(seen, part) == seen.end()) seen.push_back(part);
     }
   }
   return false;
@@ -20,6 +20,13 @@ bool is_named(const Spec& spec) { return spec.role == Role::named && !spec.name.
 
 }  // namespace
 
+bool has_unprinted_part(const Json& stored) {
+  if (stored.find(tree_key) != nullptr) return stored.find(printed_key) == nullptr;
+  if (stored.is_array()) return std::ranges::any_of(stored.items(), has_unprinted_part);
+  return stored.is_object() &&
+         std::ranges::any_of(stored.members(), has_unprinted_part, &Json::Member::second);
+}
+
 bool hides_structure(const Spec& generator) {
   if (generator.is_type) return false;
   return generator.role == Role::map || generator.is(Kind::bind) || generator.is(Kind::enumeration) ||
@@ -28,6 +35,14 @@ bool hides_structure(const Spec& generator) {
 }
 
 bool has_named_part(const Spec& generator) { return holds_any(generator, is_named); }
+
+bool is_stored_by_type(const Spec& generator) {
+  const auto is_reflected_struct = [](const Spec& type) {
+    return type.is_reflected && type.kind == Kind::record;
+  };
+  const Spec* type = generator.type();
+  return type != nullptr && !(has_named_part(generator) && holds_any(*type, is_reflected_struct));
+}
 
 bool runs_user_code(const Spec& generator) {
   return holds_any(generator, [](const Spec& spec) {

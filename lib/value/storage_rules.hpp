@@ -6,6 +6,7 @@
 
 #include <string>
 
+#include "base/json.hpp"
 #include "value/spec.hpp"
 
 namespace coppice::detail {
@@ -13,11 +14,22 @@ namespace coppice::detail {
 constexpr const char* tree_key = "$tree";
 constexpr const char* printed_key = "$printed";
 
+// Whether a stored value has an opaque part with no printed form, of which a change could never be seen.
+bool has_unprinted_part(const Json& stored);
+
 // Whether a generator's structure differs from its value's, so that it needs a "$tree" if it is opaque.
 bool hides_structure(const Spec& generator);
 
 // Whether it holds a gen::named, which within a "$tree" counts for more than being describable.
 bool has_named_part(const Spec& generator);
+
+// Whether its values are stored through their type. The keys that gen::named gives come before reflection's.
+bool is_stored_by_type(const Spec& generator);
+
+// Whether a message's field is left out of its stored form, unless it is required.
+inline bool is_blank(const Node& field) {
+  return field.form == Form::scalar ? field.bits == 0 : field.count == 0;
+}
 
 // Whether building it calls a function of the user's.
 bool runs_user_code(const Spec& generator);

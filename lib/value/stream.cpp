@@ -42,6 +42,7 @@ void Stream::open(const Node& tree, std::size_t index, const Json* stored) {
   stored_ = stored;
   stored_call_ = nullptr;
   taken_.clear();
+  asked_.clear();
   draws_ = idle_steps_ = 0;
   ended_ = in_call_ = false;
   begin_step();
@@ -61,7 +62,7 @@ const Node& Stream::start_draw(std::string_view label, const Spec& generator) {
   if (!recording_ || stored_ != nullptr) building.filling = Filling::simplest;
   const Node label_node = scalar_node(hash_text(label));
   const Node* planned = recording_ && stored_ == nullptr ? take_planned(label_node.bits) : nullptr;
-  if (planned != nullptr && building.witness == nullptr &&
+  if (planned != nullptr && building.witness == nullptr && !any_held &&
       planned->items[key_item].bits == shape_key(generator) && !shape_of(generator).dynamic) {
     return record(*planned);
   }
@@ -76,8 +77,7 @@ const Node& Stream::start_draw(std::string_view label, const Spec& generator) {
 void Stream::finish_draw(std::string_view label, const Spec& generator, const Node& tree) {
   if (recording_ && wants_values()) {
     Json value = write_value_json(generator, tree);
-    in_call_ ? add_call_argument(label, std::move(value))
-             : building.witness->drew(index_, label, std::move(value));
+    in_call_ ? add_call_argument(label, std::move(value)) : building.witness->drew(index_, label, value);
   }
   building.filling = outer_filling_;
   building.filled = false;
@@ -85,10 +85,19 @@ void Stream::finish_draw(std::string_view label, const Spec& generator, const No
 
 void Stream::report_unused() {
   if (stored_ == nullptr) return;
-  for (const auto& [label, draws] : stored_->members()) {
+  for (std::size_t place = 0; place < stored_->members().size(); ++place) {
+    const auto& [label, draws] = stored_->members()[place];
     if (label == steps_key || taken_[label] >= draws.items().size()) continue;
-    building.witness->diverged(concat(plural(draws.items().size() - taken_[label], "stored draw"), " of \"",
-                                      label, "\" went unused"));
+    Divergence unused{concat(plural(draws.items().size() - taken_[label], "stored draw"), " of \"", label,
+                             "\" went unused")};
+    // Labels are stored in the order of their first draws, so a new one in this place is likely its new name.
+    if (taken_[label] == 0 && place < asked_.size() && stored_->find(asked_[place]) == nullptr &&
+        label != calls_key && asked_[place] != calls_key)
+      unused = {concat(unused.why, ", and \"", asked_[place], "\" was drawn instead"),
+                true,
+                {{{label}, asked_[place]}},
+                index_};
+    building.witness->diverged(unused);
   }
 }
 
@@ -119,8 +128,9 @@ void Stream::add_call_argument(std::string_view name, Json value) {
   call_arguments_.set(std::string(name), std::move(value));
 }
 
-void Stream::call_diverged(std::string_view how) {
-  building.witness->diverged(concat("call ", taken_[calls_key], ", of \"", stored_call_->first, "\", ", how));
+void Stream::call_diverged(std::string_view how, bool changes_meaning) {
+  building.witness->diverged(
+      {concat("call ", taken_[calls_key], ", of \"", stored_call_->first, "\", ", how), changes_meaning});
 }
 
 Json Stream::keep_call(std::string_view rule) {
@@ -172,13 +182,16 @@ bool Stream::stored_steps_remain() {
   if (const Json* steps = stored_->find(steps_key)) return recorded_->count <= steps->as_uint();
   return idle_steps_++ < max_idle_steps &&
          std::ranges::any_of(stored_->members(), [&](const Json::Member& draws) {
-           return taken_[draws.first] < draws.second.items().size();
+           const auto taken = taken_.find(draws.first);
+           return (taken == taken_.end() ? 0 : taken->second) < draws.second.items().size();
          });
 }
 
 const Json* Stream::next_stored(std::string_view label) {
   const Json* draws = stored_->find(label);
-  std::size_t& taken = taken_[std::string(label)];
+  const auto [entry, is_first] = taken_.try_emplace(std::string(label));
+  if (is_first) asked_.emplace_back(label);
+  std::size_t& taken = entry->second;
   if (draws == nullptr || taken >= draws->items().size()) return nullptr;
   idle_steps_ = 0;
   return &draws->items()[taken++];
@@ -196,15 +209,20 @@ Node Stream::take_stored(std::string_view label, const Spec& generator) {
   try {
     Reading reading;
     const Node stored = read_value_json(generator, *json, path, reading);
-    for (const std::string& notice : reading.notices) building.witness->diverged(notice);
+    for (const std::string& notice : reading.notices) building.witness->diverged({notice});
+    for (const std::string& change : reading.changes) building.witness->diverged({change, true});
     const Inversion inversion = invert(generator, stored);
-    if (inversion.fit == Fit::exact) return inversion.tree;
-    if (inversion.fit == Fit::excluded) throw Error(concat(path, " is outside its generator's range"));
+    if (inversion.has_tree()) return inversion.tree;
+    if (inversion.fit == Fit::excluded) {
+      building.witness->diverged(
+          {concat("a draw was replaced: ", path, " is outside its generator's range")});
+      return nothing;
+    }
     building.witness->lost_tree();
     building.filling = Filling::stored;
     return stored;
   } catch (const Error& misfit) {
-    building.witness->diverged(concat("a draw was replaced: ", misfit.what()));
+    building.witness->diverged({concat("a draw was replaced: ", misfit.what()), true});
     return nothing;
   }
 }
@@ -225,6 +243,8 @@ void reset_streams(std::vector<const Json*> stored) {
   streams.open = 0;
   streams.stored = std::move(stored);
 }
+
+void rewind_streams() { streams.open = 0; }
 
 Stream& open_stream(const Node& tree) {
   const std::size_t index = streams.open++;

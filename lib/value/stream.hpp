@@ -46,7 +46,8 @@ class Stream {
   std::optional<std::uint64_t> planned_scalar(std::string_view label);
   void record_scalar(std::string_view label, const Spec& spec, std::uint64_t bits);
   void add_call_argument(std::string_view name, Json value);
-  void call_diverged(std::string_view how);
+  void call_diverged(std::string_view how, bool changes_meaning = false);
+  void call_changed_meaning(std::string_view how) { call_diverged(how, true); }
   Json keep_call(std::string_view rule);  // Returns the arguments, if values are wanted.
   void drop_call();
 
@@ -73,6 +74,7 @@ class Stream {
 
   const Json* stored_ = nullptr;
   std::map<std::string, std::size_t, std::less<>> taken_;
+  std::vector<std::string> asked_;  // The labels, by their first draws.
   unsigned idle_steps_ = 0;
 
   bool in_call_ = false;
@@ -82,6 +84,7 @@ class Stream {
 
 // Before each execution. `stored` has the stored value of each source, in order, or is empty.
 void reset_streams(std::vector<const Json*> stored = {});
+void rewind_streams();  // To run the same input again.
 
 // After a stored value's execution: reports the draws that nothing asked for.
 void report_unused_draws();

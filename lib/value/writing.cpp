@@ -18,12 +18,14 @@ class ValueWriter {
   Json write(const Spec& spec, const Node& node) {
     if (spec.is_type) return is_leaf_type(spec) ? leaf_to_json(spec, node) : write_structure(spec, node);
     const Spec* type = spec.type();
+    const bool by_type = is_stored_by_type(spec);
     const bool by_value =
-        type != nullptr && !(in_tree_ && has_named_part(spec)) && !(avoid_user_code_ && runs_user_code(spec));
-    if (by_value || is_own_literal(node)) return write(*type, spec.builder->describe(spec.state, node));
+        by_type && !(in_tree_ && has_named_part(spec)) && !(avoid_user_code_ && runs_user_code(spec));
+    if (by_value || is_own_literal(node) || node.form == Form::held)
+      return write(*type, spec.builder->describe(spec.state, node));
     if (!hides_structure(spec)) return write_structure(spec, node);
 
-    const bool outermost = !in_tree_ && !avoid_user_code_ && type == nullptr;
+    const bool outermost = !in_tree_ && !avoid_user_code_ && !by_type;
     const std::string printed = outermost ? spec.builder->show(spec.state, node) : std::string(unprintable);
     const Override<bool> within(in_tree_, true);
     Json json = write_structure(spec, node);
@@ -41,7 +43,8 @@ class ValueWriter {
       return in_tree_ && naming_of(spec) == &spec ? Json::object({{spec.name, std::move(inner)}}) : inner;
     }
     switch (spec.kind) {
-      case Kind::record: return write_record(spec, node);
+      case Kind::record:
+        return spec.style == Style::message ? write_message(spec, node) : write_record(spec, node);
       case Kind::choice: return write_choice(spec, node);
       case Kind::filter: return write(*spec.parts[0], *node.items);
       case Kind::bind: return write_bind(spec, node);
@@ -79,6 +82,21 @@ class ValueWriter {
     return json;
   }
 
+  Json write_message(const Spec& spec, const Node& node) {
+    Json json = Json::object();
+    for (std::size_t i = 0; i < spec.parts.size(); ++i) {
+      const Spec& part = *spec.parts[i];
+      const Node& field = node.items[i];
+      if (is_blank(field) && !spec.required[i]) continue;
+      if (part.style == Style::oneof) {
+        json.set(part.names[field.count], write(*part.parts[field.count], *field.items));
+      } else {
+        json.set(spec.names[i], write(part, field));
+      }
+    }
+    return json;
+  }
+
   Json write_choice(const Spec& spec, const Node& node) {
     if (spec.style == Style::plain)
       return Json::object({{part_key(spec, node.count), write_part(spec, node.count, *node.items)}});
@@ -109,6 +127,7 @@ std::string show_tree(const Spec& type, const Node& tree) { return write_value_j
 
 std::string show_streamed(const void* value, void (*stream)(std::ostream&, const void*)) {
   std::ostringstream out;
+  out.imbue(std::locale::classic());
   stream(out, value);
   return std::move(out).str();
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+#include <map>
+#include <string>
 #include <vector>
 
-#include "base/json.hpp"
-#include "coverage/source.hpp"
+#include "protocol/messages.hpp"
 
 namespace coppice::detail {
 
@@ -14,25 +14,24 @@ class Search;
 
 class Aim {
  public:
-  // `points` holds [module, address, changed] for each. `source` may be null.
-  Aim(const Json& points, const CoverageSource* source);
+  explicit Aim(const std::vector<AimPoint>& points);
 
   bool empty() const { return points_.empty(); }
   std::uint32_t weight_of(std::uint32_t slot) const;
 
-  // [place in `points`, executions that hit it] for each point that the search has reached.
-  Json runs(const Search& search) const;
+  // The executions that hit each of `points`.
+  std::vector<std::uint64_t> runs(const Search& search) const;
 
  private:
   struct Point {
     std::size_t place;
-    bool changed;
+    std::uint32_t weight;
   };
 
-  std::uintptr_t address_of(std::uint32_t slot) const;
+  std::vector<Point> points_of(std::uint32_t slot) const;
 
-  const CoverageSource* source_;
-  std::unordered_multimap<std::uintptr_t, Point> points_;
+  std::size_t count_;
+  std::map<std::string, std::multimap<std::uint64_t, Point>, std::less<>> points_;  // By module and address.
 };
 
 }  // namespace coppice::detail

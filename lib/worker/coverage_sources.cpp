@@ -17,27 +17,21 @@
 COPPICE_WRAPPED_FUNCTIONS(COPPICE_DECLARE_WRAPPER)
 
 namespace coppice::detail {
-namespace {
 
-// The linker has done this for the executable.
-void redirect_comparisons(std::span<const WatchedModule> modules) {
+void redirect_comparisons(const LoadedModule& library) {
 #define COPPICE_REDIRECT(name) {#name, coppice_wrapper_of_##name},
   const ImportRedirect redirects[] = {COPPICE_WRAPPED_FUNCTIONS(COPPICE_REDIRECT)};
+  redirect_imports(library, redirects);
+}
+
+std::unique_ptr<CoverageSource> make_coverage_source(const BinaryCoverage& request) {
+  const auto& [name, modules] = request;
+  if (name.empty()) return nullptr;
   const std::vector<LoadedModule> loaded = loaded_modules();
   for (const WatchedModule& watched : modules) {
     if (const LoadedModule* library = module_named(std::span(loaded).subspan(1), watched.path))
-      redirect_imports(*library, redirects);
+      redirect_comparisons(*library);
   }
-}
-
-}  // namespace
-
-std::unique_ptr<CoverageSource> make_coverage_source(const Json& request) {
-  if (request.is_null()) return nullptr;
-  std::vector<WatchedModule> modules;
-  for (const Json& json : request.at("modules").items()) modules.push_back(WatchedModule::from_json(json));
-  redirect_comparisons(modules);
-  const std::string& name = request.at("kind").text();
   for (const SourceKind& kind : source_kinds()) {
     if (name == kind.name) return kind.make(modules);
   }

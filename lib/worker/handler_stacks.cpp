@@ -1,8 +1,11 @@
 #include "worker/handler_stacks.hpp"
 
+#include <atomic>
 #include <csignal>
 #include <memory>
 #include <new>
+
+#include "coppice/detail/scopes.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -10,6 +13,7 @@ namespace {
 constexpr std::size_t handler_stack_bytes = 1 << 16;
 
 bool providing_stacks = false;
+std::atomic<bool> started_threads = false;
 
 class HandlerStack {
  public:
@@ -17,6 +21,7 @@ class HandlerStack {
     stack_t present{};
     if (sigaltstack(nullptr, &present) != 0 || (present.ss_flags & SS_DISABLE) == 0)
       return;  // A sanitizer's.
+    const EngineScope scope;
     memory_.reset(new (std::nothrow) char[handler_stack_bytes]);
     const stack_t own{memory_.get(), 0, handler_stack_bytes};
     if (memory_ != nullptr) sigaltstack(&own, nullptr);
@@ -49,9 +54,12 @@ void provide_handler_stacks() {
   providing_stacks = true;
 }
 
+bool has_started_threads() { return started_threads; }
+
 int start_thread(decltype(&pthread_create) create, pthread_t* thread, const pthread_attr_t* attributes,
                  void* (*run)(void*), void* argument) {
-  auto* start = providing_stacks ? new (std::nothrow) ThreadStart{run, argument} : nullptr;
+  started_threads = true;
+  auto* start = providing_stacks ? (EngineScope(), new (std::nothrow) ThreadStart{run, argument}) : nullptr;
   if (start == nullptr) return create(thread, attributes, run, argument);
   const int error = create(thread, attributes, run_with_handler_stack, start);
   if (error != 0) delete start;

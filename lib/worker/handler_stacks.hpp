@@ -12,5 +12,6 @@ void provide_handler_stacks();
 // What a test binary's pthread_create does. `create` is the one that it stands in for.
 int start_thread(decltype(&pthread_create) create, pthread_t* thread, const pthread_attr_t* attributes,
                  void* (*run)(void*), void* argument);
+bool has_started_threads();
 
 }  // namespace coppice::detail

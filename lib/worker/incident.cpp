@@ -15,11 +15,13 @@
 #include <new>
 #include <typeinfo>
 
+#include <sys/mman.h>
 #include "base/error.hpp"
+#include "coppice/detail/scopes.hpp"
+#include "coverage/point_table.hpp"
 #include "tree/nodes.hpp"
 #include "tree/random.hpp"
 #include "value/building.hpp"
-#include "worker/googletest.hpp"
 #include "worker/handler_stacks.hpp"
 
 extern "C" {
@@ -35,8 +37,11 @@ constexpr int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGSY
 
 Status private_status;
 bool tracing_throws = false;
+std::terminate_handler usual_terminate = nullptr;
+bool may_exit = false;
 bool is_forked = false;
-pid_t forking_worker = 0;  // Zero if it is another thread or process that forks.
+Incident* workers_incident = nullptr;  // In a child of the body.
+pid_t forking_worker = 0;              // Zero if it is another thread or process that forks.
 
 // The latest throws of all threads: a future carries an exception from one to another, and a destructor may
 // throw and catch others while it is on its way.
@@ -61,6 +66,7 @@ void capture_stack(Stack& stack) {
         return _URC_NO_REASON;
       },
       &stack);
+  for (std::uint32_t i = 0; i < stack.depth; ++i) mark_reached(stack.addresses[i]);
 }
 
 const Stack* stack_of_current_exception() {
@@ -73,10 +79,23 @@ const Stack* stack_of_current_exception() {
   return nullptr;
 }
 
+void forget(Incident& incident, Incident::Kind kind) {
+  incident.kind.compare_exchange_strong(kind, Incident::Kind::none);
+}
+
 // A death is never hidden by the assumption that came before it.
-void forget_discard() {
-  auto discarded = Incident::Kind::discarded;
-  status->incident.kind.compare_exchange_strong(discarded, Incident::Kind::none);
+void forget_discard() { forget(status->incident, Incident::Kind::discarded); }
+
+bool record_in(Incident& incident, Incident::Kind kind, std::string_view message, Site site) {
+  if (kind > Incident::Kind::skipped) forget(incident, Incident::Kind::skipped);
+  auto none = Incident::Kind::none;
+  if (!incident.kind.compare_exchange_strong(none, kind)) return false;
+  incident.message.assign(message);
+  incident.file.assign(site.file != nullptr ? site.file : "");
+  incident.line = site.line;
+  incident.type.assign({});
+  incident.stack.depth = 0;
+  return true;
 }
 
 bool is_stack_overflow(int signal, const siginfo_t& info, [[maybe_unused]] const ucontext_t& context) {
@@ -106,7 +125,9 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
 
 [[noreturn]] void on_terminate() {
   // An assumption ends up here if it is on another thread, or if it unwinds past a running std::thread.
-  if (status->incident.kind == Incident::Kind::discarded) _exit(1);
+  const Incident::Kind kind = status->incident.kind;
+  if (kind == Incident::Kind::discarded || kind == Incident::Kind::skipped) _exit(1);
+  if (is_forked && kind == Incident::Kind::none) usual_terminate();  // A death test reads what it prints.
   if (std::current_exception() == nullptr) {
     std::fputs("std::terminate was called\n", stderr);
     std::abort();
@@ -116,7 +137,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
 }
 
 void on_exit_call(int code, void*) {
-  if (status == &private_status) return;
+  if (is_forked || may_exit) return;
   forget_discard();
   record_incident_here(Incident::Kind::exit);
   std::fflush(nullptr);
@@ -125,8 +146,9 @@ void on_exit_call(int code, void*) {
 
 void before_fork() { forking_worker = !is_forked && gettid() == getpid() ? getpid() : 0; }
 
-// What befalls a child of the body is not the worker's to report.
+// How a child of the body ends is for the body to judge.
 void on_fork_in_child() {
+  if (!is_forked) workers_incident = &status->incident;
   status = &private_status;
   status->attention = please_check_memory;  // Which leads to end_if_forked, at no cost to other executions.
   is_forked = true;
@@ -149,22 +171,18 @@ std::string current_exception_type() {
 Status* status = &private_status;
 
 bool record_incident(Incident::Kind kind, std::string_view message, Site site) {
-  Incident& incident = status->incident;
-  auto none = Incident::Kind::none;
-  if (!incident.kind.compare_exchange_strong(none, kind)) return false;
-  incident.message.assign(message);
-  incident.file.assign(site.file != nullptr ? site.file : "");
-  incident.line = site.line;
-  incident.type.assign({});
-  incident.stack.depth = 0;
-  return true;
+  if (is_forked && kind == Incident::Kind::check) record_in(*workers_incident, kind, message, site);
+  return record_in(status->incident, kind, message, site);
 }
+
+void forget_incident() { status->incident.kind = Incident::Kind::none; }
 
 void record_incident_here(Incident::Kind kind) {
   if (record_incident(kind)) capture_stack(status->incident.stack);
 }
 
 void record_exception() {
+  const EngineScope scope;
   if (status->incident.kind != Incident::Kind::none) return;  // Which spares a discard the second throw.
   const auto record = [&](Incident::Kind kind, std::string_view what) {
     if (!record_incident(kind, what)) return;
@@ -183,8 +201,6 @@ void record_exception() {
   } catch (const std::bad_alloc& error) {
     record(Incident::Kind::memory, error.what());
   } catch (const std::exception& error) {
-    if (const auto failure = googletest_failure(current_exception_type(), error.what()))
-      record_incident(Incident::Kind::check, failure->message, {failure->file.c_str(), failure->line});
     record(Incident::Kind::exception, error.what());
   } catch (const std::string& text) {
     record(Incident::Kind::exception, text);
@@ -213,10 +229,28 @@ void catch_deaths() {
   };
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(SIGTERM, &action, nullptr);
-  std::set_terminate(on_terminate);
+  usual_terminate = std::set_terminate(on_terminate);
   on_exit(on_exit_call, nullptr);
   at_quick_exit([] { record_incident_here(Incident::Kind::exit); });
+  hear_forked_children();
+}
+
+void allow_exit() { may_exit = true; }
+
+void hear_forked_children() {
+  if (status == &private_status) {
+    void* shared = mmap(nullptr, sizeof(Status), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) throw std::bad_alloc();
+    status = static_cast<Status*>(shared);
+  }
   pthread_atfork(before_fork, nullptr, on_fork_in_child);
+}
+
+void unblock_fatal_signals() {
+  sigset_t fatal;
+  sigemptyset(&fatal);
+  for (const int signal : fatal_signals) sigaddset(&fatal, signal);
+  pthread_sigmask(SIG_UNBLOCK, &fatal, nullptr);
 }
 
 void end_if_forked() {
@@ -232,11 +266,12 @@ void note_throw(const void* exception) {
   capture_stack(entry.stack);
 }
 
-std::uint64_t incident_signature() {
+std::uint64_t incident_signature(std::uint32_t frames) {
   const Incident& incident = status->incident;
   std::uint64_t signature = mix(hash_text(incident.file.view()), hash_text(incident.type.view()));
-  signature = mix(signature, static_cast<std::uint64_t>(incident.line));
-  for (std::uint32_t i = 0; i < std::min<std::uint32_t>(incident.stack.depth, 8); ++i)
+  signature = mix(mix(signature, static_cast<std::uint64_t>(incident.kind.load())),
+                  static_cast<std::uint64_t>(incident.line));
+  for (std::uint32_t i = 0; i < std::min(incident.stack.depth, frames); ++i)
     signature = mix(signature, incident.stack.addresses[i]);
   return signature;
 }

@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "tree/nodes.hpp"
+#include "worker/handler_stacks.hpp"
 #include "worker/incident.hpp"
 
 extern "C" {
@@ -29,7 +30,8 @@ constexpr std::uint64_t max_batch_weight = 1 << 21;
 // The blocks that executions allocate. It is mapped memory, where the sanitizer looks for no pointers.
 struct AllocationLog {
   const void** blocks = nullptr;
-  std::atomic<std::size_t> size = 0;  // Beyond the capacity, if blocks were left out.
+  std::atomic<std::uint64_t> size = 0;   // Beyond the capacity, if blocks were left out.
+  std::atomic<std::uint64_t> bytes = 0;  // Of this execution. Threads may lose a few.
   std::atomic<bool> open = false;
   std::uint64_t largest_block = 0;
 };
@@ -37,10 +39,20 @@ struct AllocationLog {
 constinit AllocationLog allocations;
 bool forgiving_since_start = false;
 
+// Returns what it held. Beside another writer, it may lose what that adds.
+std::uint64_t add_alone(std::atomic<std::uint64_t>& counter, std::uint64_t more) {
+  const std::uint64_t before = counter.load(std::memory_order_relaxed);
+  counter.store(before + more, std::memory_order_relaxed);
+  return before;
+}
+
 void log_allocation(const volatile void* block, std::size_t size) {
   if (!allocations.open.load(std::memory_order_relaxed)) return;
-  const std::size_t place = allocations.size.fetch_add(1, std::memory_order_relaxed);
+  // A locked instruction took 8% of the time of an interpreter.
+  const std::size_t place = !has_started_threads() ? add_alone(allocations.size, 1)
+                                                   : allocations.size.fetch_add(1, std::memory_order_relaxed);
   if (place < log_capacity) allocations.blocks[place] = const_cast<const void*>(block);
+  add_alone(allocations.bytes, size + sizeof(void*));
   if (size > allocations.largest_block) record_incident_here(Incident::Kind::memory);
 }
 
@@ -83,10 +95,11 @@ LeakWatch::LeakWatch(std::uint64_t largest_block) {
 void LeakWatch::begin() {
   if (std::exchange(forgiving_since_start, false)) __lsan_enable();
   allocations.size.store(survivors_, std::memory_order_relaxed);
+  allocations.bytes.store(0, std::memory_order_relaxed);
   allocations.open.store(true, std::memory_order_relaxed);
 }
 
-void LeakWatch::end(const Node& input) {
+bool LeakWatch::end(const Node& input) {
   allocations.open.store(false, std::memory_order_relaxed);
   const std::size_t logged = allocations.size.load(std::memory_order_relaxed);
   const void** blocks = allocations.blocks;
@@ -94,12 +107,22 @@ void LeakWatch::end(const Node& input) {
   const auto survivors = static_cast<std::size_t>(
       std::remove_if(blocks + survivors_, blocks + std::min(logged, log_capacity), is_freed) - blocks);
   // A check or an assumption leaves the body by an exception that it was not written for.
-  if (status->incident.kind != Incident::Kind::none) return forgive_blocks(survivors_, survivors);
-  if (survivors > survivors_ || logged > log_capacity) {
+  if (status->incident.kind != Incident::Kind::none) {
+    forgive_blocks(survivors_, survivors);
+    return false;
+  }
+  const bool is_suspect = survivors > survivors_ || logged > log_capacity;
+  if (is_suspect) {
     survivors_ = survivors;
     suspects_weight_ += suspects_.emplace_back(input)->weight;
   }
-  if (is_check_due()) check_suspects();
+  const bool is_outgrown = status->allocation_room != 0 && allocations.bytes > status->allocation_room;
+  if (is_check_due() || is_outgrown) check_suspects();
+  if (is_outgrown) {
+    status->outgrown_by = allocations.bytes;
+    record_incident(Incident::Kind::outgrown);
+  }
+  return is_suspect && checks_ == LeakChecks::at_once && status->incident.kind == Incident::Kind::none;
 }
 
 bool LeakWatch::is_check_due() const {

@@ -24,7 +24,9 @@ class LeakWatch {
 
   // Around each execution, if available. A leak is recorded as an incident, after the sanitizer's report.
   void begin();
-  void end(const Node& input);
+  // Returns whether a second run would tell more: the input left blocks that are still reachable, and it may
+  // lose them by overwriting their pointers.
+  bool end(const Node& input);
 
   void check_suspects();
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "protocol/channel.hpp"
+#include "protocol/messages.hpp"
 #include "value/arguments.hpp"
 #include "worker/subject.hpp"
 
@@ -12,27 +12,27 @@ namespace coppice::detail {
 
 class Probe final : BuildWitness {
  public:
-  Probe(Subject& subject, Channel& channel) : subject_(subject), channel_(channel) {}
+  Probe(Subject& subject, ToSupervisor& channel) : subject_(subject), channel_(channel) {}
 
-  void run(const Json& request);
-  void sample(const Json& request);
+  void serve(const message::RunTree& request);
+  void serve(const message::RunValue& request);
+  void serve(const message::Sample& request);
 
  private:
-  const char* run_stored(const Json& request);
-  const char* run_tree(const Node& tree, UserCode user_code, bool needs_body);
-  const char* execute(const Node& tree);
-  void finish(const char* verdict);
-  void notice(std::string_view text);
+  void answer(Detail detail, Filling filling, const std::function<Verdict()>& run);
+  Verdict run_stored(const Json& input, const message::RunValue& request);
+  Verdict run_tree(const Node& tree, UserCode user_code, bool needs_body);
+  Verdict execute(const Node& tree);
 
   void used_shape(std::uint64_t key) override;
   bool wants_values() const override { return describes_; }
-  void drew(std::size_t source, std::string_view label, Json value) override;
+  void drew(std::size_t source, std::string_view label, const Json& value) override;
   void stepped(std::size_t source) override;
-  void diverged(std::string_view why) override;
+  void diverged(const Divergence& divergence) override;
   void lost_tree() override;
 
   Subject& subject_;
-  Channel& channel_;
+  ToSupervisor& channel_;
   bool describes_ = false;
   std::set<std::uint64_t> sent_shapes_;
 };

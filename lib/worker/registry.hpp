@@ -1,4 +1,4 @@
-// The properties, set-ups and settings that are linked into this test binary.
+// The properties and settings that are linked into this test binary.
 #pragma once
 
 #include <string_view>
@@ -12,7 +12,5 @@ namespace coppice::detail {
 Json listing();
 
 const Property& property_named(std::string_view name);  // Throws Error.
-
-void run_setups();
 
 }  // namespace coppice::detail

@@ -7,11 +7,14 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/exit_status.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "coppice/detail/scopes.hpp"
 #include "coverage/modules.hpp"
 #include "session/examples.hpp"
 #include "session/honesty.hpp"
+#include "session/test_environment.hpp"
 #include "worker/direct_replay.hpp"
 #include "worker/registry.hpp"
 
@@ -76,10 +79,12 @@ int run_with(const Flags& flags) {
   if (flags.contains("--replay")) return replay_alone(binary, chosen_property(binary, flags).name, flags);
   if (flags.contains("--property"))
     return test_alone(binary, chosen_property(binary, flags), flags, print).exit_status;
-  int exit_status = 0;
-  for (const PropertyInfo& property : binary.properties)
-    exit_status = std::max(exit_status, test_alone(binary, property, flags, print).exit_status);
-  return exit_status;
+  int worst = exit_skipped;
+  for (const PropertyInfo& property : binary.properties) {
+    const int status = test_alone(binary, property, flags, print).exit_status;
+    if (status != exit_skipped) worst = worst == exit_skipped ? status : std::max(worst, status);
+  }
+  return worst;
 }
 
 }  // namespace
@@ -115,12 +120,16 @@ const PropertyInfo& chosen_property(const TestBinary& binary, const Flags& flags
   return binary.properties[0];
 }
 
-Outcome test_alone(const TestBinary& binary, const PropertyInfo& property, const Flags& flags,
-                   const Say& say) {
-  SearchPlan plan = plan_from(flags, binary.settings);
+namespace {
+
+// Throws Skipped.
+Outcome test_unless_skipped(const TestBinary& binary, const PropertyInfo& property, const Flags& flags,
+                            const Say& say) {
+  const Settings settings = binary.configured_for(property.name).settings;
+  SearchPlan plan = plan_from(flags, settings);
   SessionOptions options;
-  options.input_timeout = parse_duration(binary.settings.get("input_timeout", "10s"), "INPUT_TIMEOUT");
-  options.memory_limit = parse_size(binary.settings.get("memory_limit", "2G"), "MEMORY_LIMIT");
+  options.input_timeout = parse_duration(settings.get("input_timeout", "10s"), "INPUT_TIMEOUT");
+  options.memory_limit = parse_size(settings.get("memory_limit", "2G"), "MEMORY_LIMIT");
   SayingObserver observer(say);
   Symbols addresses_only;
   Session session(binary, property, options, observer, addresses_only);
@@ -130,7 +139,7 @@ Outcome test_alone(const TestBinary& binary, const PropertyInfo& property, const
   std::optional<Failure> first;
   std::size_t replayed = 0;
   for (const ExampleOutcome& outcome : replay_examples(session, binary, property.name)) {
-    say(describe_example(outcome, binary.target(), property.name));
+    say(describe_example(outcome));
     exit_status = std::max(exit_status, !outcome.error.empty() ? 2 : outcome.turns_red() ? 1 : 0);
     if (outcome.turns_red() && !first) first = outcome.replay->failure;
     replayed += outcome.replay ? 1 : 0;
@@ -138,17 +147,25 @@ Outcome test_alone(const TestBinary& binary, const PropertyInfo& property, const
       plan.examples.push_back(outcome.replay->tree);
     if (!outcome.example.trace.empty()) plan.traces.push_back(outcome.example.trace);
   }
-  const SearchResult result =
-      exit_status == 0 && plan.budget != Seconds(0) ? session.search(plan) : SearchResult();
+  const SearchResult result = exit_status == 0 && plan.budget != Seconds(0) && !session.skip_reason()
+                                  ? session.search(plan)
+                                  : SearchResult();
   for (const Failure& failure : result.failures) {
-    say(concat(name, " FAILED (", failure.kind, ")\n\n",
-               describe_failure(failure, binary.target(), property.name),
+    say(concat(name, " FAILED (", failure.kind, ")\n\n", describe_failure(failure),
                "\nNothing is stored when a test runs alone. To keep this input, pass this output to "
                "`coppice promote -`.\n"));
     exit_status = 1;
     if (!first) first = failure;
   }
-  for (const std::string& problem : shortcomings(result)) {
+  std::vector<std::string> problems;
+  if (!first && !session.skip_reason()) {
+    for (const std::string& note : idle_rules(result)) say(printable(concat("note: ", note, '\n')));
+    problems = shortcomings(result);
+  }
+  if (const std::optional<std::string> problem = session.end(); problem && !first)
+    problems.push_back(*problem);
+  if (exit_status == 0 && problems.empty() && session.skip_reason()) throw Skipped(*session.skip_reason());
+  for (const std::string& problem : problems) {
     say(printable(concat("error: ", problem, '\n')));
     exit_status = 2;
   }
@@ -157,7 +174,22 @@ Outcome test_alone(const TestBinary& binary, const PropertyInfo& property, const
   return first ? Outcome{exit_status, first->file, first->line} : Outcome{exit_status, {}, 0};
 }
 
+}  // namespace
+
+Outcome test_alone(const TestBinary& binary, const PropertyInfo& property, const Flags& flags,
+                   const Say& say) {
+  const EngineScope scope;
+  try {
+    return test_unless_skipped(binary, property, flags, say);
+  } catch (const Skipped& skipped) {
+    say(printable(concat(binary.target(), '.', property.name, " was skipped: ", skipped.what(), '\n')));
+    return {exit_skipped, {}, 0};
+  }
+}
+
 int replay_alone(const TestBinary& binary, const std::string& property, const Flags& flags) {
+  const EngineScope scope;
+  adopt_variables(binary.environment);
   return replay_directly(property_named(property), flags.at("--replay"),
                          binary.settings.get("working_directory"));
 }
@@ -172,6 +204,7 @@ int reporting_errors(const std::function<int()>& work) {
 }
 
 int run_standalone(std::vector<std::string> arguments) {
+  const EngineScope scope;
   return reporting_errors([&] {
     const Flags flags = take_flags(arguments);
     if (!arguments.empty()) throw Error(concat("unknown argument ", arguments[0], "; see --help"));

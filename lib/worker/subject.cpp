@@ -8,15 +8,21 @@
 #include "coppice/steering.hpp"
 #include "coverage/callbacks.hpp"
 #include "coverage/comparisons.hpp"
-#include "coverage/hits.hpp"
+#include "coverage/point_table.hpp"
 #include "coverage/signals.hpp"
 #include "protocol/memory_use.hpp"
 #include "tree/shape_table.hpp"
 #include "value/arguments.hpp"
+#include "value/lending.hpp"
+#include "value/stream.hpp"
+#include "worker/frameworks.hpp"
 #include "worker/incident.hpp"
+#include "worker/opened_libraries.hpp"
 
 namespace coppice::detail {
 namespace {
+
+constexpr unsigned seconds_to_await_death = 5;
 
 CoverageSource* coverage_source = nullptr;
 std::uint8_t watch_in_body = Comparisons::nothing_more;
@@ -35,6 +41,8 @@ Subject::Subject(const Property& property, CoverageSource* source, std::uint64_t
   require_sources_at_top(*arguments_);
   coverage_source = source;
   memory_ceiling_ = memory_use(getpid()).peak + memory_limit;
+  start_marking();
+  unblock_fatal_signals();
 }
 
 // An incident that a background thread had since the last run stands.
@@ -49,13 +57,17 @@ inline Verdict Subject::end_run() {
   status->phase.store(Phase::idle, std::memory_order_relaxed);
   const Incident::Kind kind = status->incident.kind.load(std::memory_order_acquire);
   had_incident_ = kind != Incident::Kind::none;
+  // Another thread is ending the process, and only how it ends says what went wrong.
+  if (kind >= Incident::Kind::signal && kind <= Incident::Kind::exit) [[unlikely]]
+    sleep(seconds_to_await_death);
   return !had_incident_                      ? Verdict::passed
          : kind == Incident::Kind::discarded ? Verdict::discarded
+         : kind == Incident::Kind::skipped   ? Verdict::skipped
                                              : Verdict::failed;
 }
 
-Verdict Subject::execute(const Node& tree) {
-  start_run(tree);
+// Returns whether it takes a second run to tell if the input leaks memory.
+inline bool Subject::run_body(const Node& tree) {
   signals().start_execution();
   watch_in_body = std::exchange(comparisons.watching, Comparisons::nothing_more);
   body_slots = 0;
@@ -67,12 +79,33 @@ Verdict Subject::execute(const Node& tree) {
     record_exception();
   }
   comparisons.watching = Comparisons::nothing_more;
+  recall_lent();
   if ((status->attention.load(std::memory_order_relaxed) & please_check_memory) != 0) [[unlikely]]
     check_memory();
-  if (leaks_.available()) {
-    status->phase.store(Phase::idle, std::memory_order_relaxed);  // The check's time is not the input's.
-    leaks_.end(tree);
-  }
+  status->phase.store(Phase::idle, std::memory_order_relaxed);  // A leak check's time is not the input's.
+  return leaks_.available() && leaks_.end(tree);
+}
+
+// Nobody hears of this run, and it is not counted.
+void Subject::repeat(const Node& tree) {
+  BuildWitness deaf;
+  const Override<BuildWitness*> unwitnessed(building.witness, building.witness != nullptr ? &deaf : nullptr);
+  const Override<decltype(on_note)> unnoted(on_note, nullptr);
+  const Override<decltype(Signals::on_keyframe)> untold(signals().on_keyframe, nullptr);
+  const Override<bool> uncounted(signals().counts, false);
+  rewind_streams();
+  advance(status->runs);
+  status->phase.store(Phase::building, std::memory_order_release);
+  run_body(tree);
+}
+
+Verdict Subject::execute(const Node& tree) {
+  start_run(tree);
+  if (run_body(tree)) [[unlikely]]
+    repeat(tree);
+  if (descriptors_.is_due() ||
+      status->incident.kind.load(std::memory_order_relaxed) > Incident::Kind::discarded) [[unlikely]]
+    descriptors_.check([&] { repeat(tree); });
   hits.keep_first(body_slots);
   return end_run();
 }
@@ -84,6 +117,7 @@ Verdict Subject::guard(const Node& tree, const std::function<void()>& work) {
   } catch (...) {
     record_exception();
   }
+  recall_lent();
   return end_run();
 }
 
@@ -97,6 +131,7 @@ Verdict Subject::check_leaks() {
 // Records an incident if the process has ever been over the limit.
 void Subject::check_memory() {
   end_if_forked();
+  unblock_fatal_signals();
   if (!status->watches_memory_closely) status->attention.fetch_and(~please_check_memory);
   // Memory grows only by page faults, and counting them is far cheaper than measuring it.
   rusage usage{};
@@ -106,26 +141,39 @@ void Subject::check_memory() {
 }
 
 void enter_body() {
+  tidy_frameworks_if_due(notes_wanted());
   hits.clear();
   restart_edges();
-  comparisons.watching = watch_in_body;
+  comparisons.watching = watch_in_body | comparisons.in_every_body;
   signals().listening = true;
   status->phase.store(Phase::body, std::memory_order_relaxed);
+  begin_in_opened_libraries();
   if (coverage_source != nullptr) coverage_source->begin();
+  put_in_charge(InCharge::user);
 }
 
 void leave_body() {
+  put_in_charge(InCharge::engine);
   if (!std::exchange(signals().listening, false)) return;
   if (coverage_source != nullptr) coverage_source->end();
+  end_in_opened_libraries();
   comparisons.watching = Comparisons::nothing_more;
   body_slots = hits.touched().size();
 }
 
 void forget_body_coverage() { body_slots = 0; }
 
-void fail_check(std::string_view expression, std::string_view values, Site site) {
-  const std::string shown = values.empty() || values == expression ? "" : concat("\n", indent(values, "  "));
-  record_incident(Incident::Kind::check, concat("COPPICE_CHECK(", expression, ") failed", shown), site);
+// The failure stands even if a value cannot be shown.
+void fail_check(std::string_view expression, const void* result, std::string (*show_values)(const void*),
+                Site site) {
+  const EngineScope scope;
+  if (record_incident(Incident::Kind::check, expression, site)) {
+    const std::string failed = concat("COPPICE_CHECK(", expression, ") failed");
+    status->incident.message.assign(failed);
+    const std::string values = show_values(result);
+    if (!values.empty() && values != expression)
+      status->incident.message.assign(concat(failed, '\n', indent(values, "  ")));
+  }
   throw CheckFailed{};
 }
 
@@ -135,6 +183,9 @@ void discard_input(const char* condition, Site site) {
 }
 
 bool notes_wanted() { return on_note != nullptr; }
-void add_note(std::string_view expression, std::string_view value) { on_note(expression, value); }
+void add_note(std::string_view expression, std::string_view value) {
+  const EngineScope scope;
+  on_note(expression, value);
+}
 
 }  // namespace coppice::detail

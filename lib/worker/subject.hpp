@@ -9,6 +9,7 @@
 #include "coverage/source.hpp"
 #include "search/search.hpp"
 #include "value/building.hpp"
+#include "worker/descriptors.hpp"
 #include "worker/leaks.hpp"
 
 namespace coppice::detail {
@@ -29,13 +30,19 @@ class Subject {
   // The same care for other work that calls the user's generators.
   Verdict guard(const Node& tree, const std::function<void()>& work);
 
-  void schedule_leak_checks(LeakChecks checks) { leaks_.schedule(checks); }
+  void schedule_leak_checks(LeakChecks checks) {
+    leaks_.schedule(checks);
+    count_descriptors_next();
+  }
+  void count_descriptors_next() { descriptors_.check_next(); }
 
   // Makes the leak check that a search has put off.
   Verdict check_leaks();
 
  private:
   void start_run(const Node& tree);
+  bool run_body(const Node& tree);
+  void repeat(const Node& tree);
   Verdict end_run();
   void check_memory();
 
@@ -47,6 +54,7 @@ class Subject {
   long page_faults_ = 0;
   bool had_incident_ = false;
   LeakWatch leaks_;
+  DescriptorWatch descriptors_;
 };
 
 // Receives each COPPICE_NOTE while it is set.

@@ -9,15 +9,21 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/exit_status.hpp"
 #include "base/text.hpp"
+#include "coppice/detail/scopes.hpp"
 #include "coverage/modules.hpp"
+#include "coverage/reach_table.hpp"
+#include "protocol/shapes.hpp"
 #include "session/test_binary.hpp"
-#include "tree/shape_table.hpp"
+#include "tree/encoding.hpp"
+#include "value/seeds.hpp"
 #include "worker/coverage_sources.hpp"
+#include "worker/hooks.hpp"
 #include "worker/incident.hpp"
-#include "worker/probe.hpp"
+#include "worker/opened_libraries.hpp"
 #include "worker/registry.hpp"
-#include "worker/searcher.hpp"
+#include "worker/serving.hpp"
 
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*)());
 
@@ -53,72 +59,95 @@ void attach_shared_memory(int id) {
   place_heap({memory + heap_offset, heap_bytes});
 }
 
-Json modules_json() {
-  Json json = Json::array();
+std::vector<CodeRange> loaded_code() {
+  std::vector<CodeRange> ranges;
   for (const LoadedModule& module : loaded_modules()) {
     for (const AddressRange& code : module.code)
-      json.push(Json::array({module.path, module.load_bias, code.begin, code.end}));
+      ranges.push_back({module.path, module.load_bias, code.begin, code.end});
   }
-  return json;
+  return ranges;
 }
 
-void search(Subject& subject, Channel& channel, const CoverageSource* source, const Json& request) {
-  subject.schedule_leak_checks(LeakChecks::in_batches);
-  Searcher searcher(subject, channel, source, request);
-  searcher.run();
-  if (subject.check_leaks() == Verdict::failed) channel.send(message("failed"));
-  channel.send(message("finished"));
+std::vector<std::string> encoded_seeds(const Subject& subject) {
+  const ScratchScope scratch;
+  std::vector<std::string> seeds;
+  for (const Node& tree : seed_trees(subject.arguments()))
+    seeds.push_back(encode_tree(tree, subject.shape()));
+  return seeds;
 }
 
-void serve(Channel& channel) {
-  const std::optional<Json> start = channel.receive();
-  if (!start) return;
-  if (start->at("protocol").as_int() != protocol_version)
-    throw Error("the test binary was rebuilt with another release of Coppice; run again");
-  channel.send(message(
-      "modules", {{"modules", modules_json()}, {"sanitized", __sanitizer_set_death_callback != nullptr}}));
-  const Property& property = property_named(start->at("property").text());
-  const std::unique_ptr<CoverageSource> source = make_coverage_source(start->at("coverage"));
+void serve_until_quit(Worker worker) {
+  while (!worker.quits) {
+    const std::optional<Request> request = worker.channel.receive();
+    if (!request) {
+      throw Error(concat("the code under test closed descriptor ", supervisor_socket,
+                         ", by which Coppice talks to its worker; close only what the code has opened"));
+    }
+    std::visit(
+        [&](const auto& message) {
+          if constexpr (requires { message.serve(worker); }) message.serve(worker);
+        },
+        *request);
+  }
+}
+
+void live(ToSupervisor& channel, const message::Start& start) {
+  channel.send(message::Started{loaded_code(), __sanitizer_set_death_callback != nullptr});
+  const Property& property = property_named(start.property);
+  // It is never destroyed, since the code that it watches runs on in destructors.
+  CoverageSource* source = make_coverage_source(start.coverage).release();
   trace_throws(true);
   run_setups();
-  Subject subject(property, source.get(), start->at("memory_limit").as_uint());
+  Subject subject(property, source, start.memory_limit);
+  std::vector<std::string> seeds = encoded_seeds(subject);
   if (status->incident.kind != Incident::Kind::none) return;
   status->phase = Phase::idle;
-  channel.send(message("ready", {{"modules", modules_json()},  // Set-up may have loaded more.
-                                 {"key", shape_key(subject.arguments())},
-                                 {"graph", find_graph(shape_key(subject.arguments()))->to_json()},
-                                 {"arguments", Json::array_of(subject.arguments().names)}}));
-
-  Probe probe(subject, channel);
-  while (const std::optional<Json> request = channel.receive()) {
-    const std::string& type = request->at("type").text();
-    if (type == "run") probe.run(*request);
-    if (type == "sample") probe.sample(*request);
-    if (type == "search") search(subject, channel, source.get(), *request);
-  }
-  throw Error(concat("the code under test closed descriptor ", supervisor_socket,
-                     ", by which Coppice talks to its worker; close only what the code has opened"));
+  channel.send(message::Ready{loaded_code(), used_shape_of(shape_key(subject.arguments())),
+                              subject.arguments().names, std::move(seeds)});
+  serve_until_quit({subject, channel, source});
+  // A search has silenced standard output, where a failing teardown may explain itself.
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  trace_throws(true);
+  subject.guard(nothing, [] {
+    status->phase = Phase::ending;
+    run_teardowns();
+  });
+  status->phase = Phase::ending;
 }
 
 }  // namespace
 
-void serve_if_worker() {
+void message::Quit::serve(Worker& worker) { worker.quits = true; }
+
+bool serve_if_worker() {
   const char* link = std::getenv(worker_variable);
   int socket = -1;
   int memory_id = -1;
-  if (link == nullptr || std::sscanf(link, "%d,%d", &socket, &memory_id) != 2) return;
+  int version = 0;
+  if (link == nullptr || std::sscanf(link, "%d,%d,%d", &socket, &memory_id, &version) < 2) return false;
+  if (version != protocol_version) {
+    std::fputs("the test binary was rebuilt with another release of Coppice; run again\n", stderr);
+    _exit(exit_error);
+  }
+  const EngineScope scope;
   unsetenv(worker_variable);
+  unsetenv(reach_variable);
+  notice_opened_libraries();
   adopt_socket(socket);
   attach_shared_memory(memory_id);
   setvbuf(stdout, nullptr, _IONBF, 0);  // A crash must not swallow what the body printed.
   catch_deaths();
-  Channel channel(supervisor_socket);
+  // It closes only with the process, which tells the supervisor when to look for the exit status.
+  static auto* const channel = new ToSupervisor(supervisor_socket);
   try {
-    serve(channel);
+    if (const std::optional<Request> start = channel->receive())
+      live(*channel, std::get<message::Start>(*start));
   } catch (...) {
     record_exception();
   }
-  _exit(0);
+  end_if_forked();
+  allow_exit();
+  return true;
 }
 
 }  // namespace coppice::detail

@@ -3,7 +3,8 @@
 
 namespace coppice::detail {
 
-// If a supervisor started this process, serves it and then ends the process. Otherwise returns.
-void serve_if_worker();
+// If a supervisor started this process, serves it and returns true. The caller then returns from main(), so
+// that the worker ends in order.
+bool serve_if_worker();
 
 }  // namespace coppice::detail

@@ -4,8 +4,9 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "runner/aim/change_text.hpp"
 #include "runner/aim/covered_modules.hpp"
-#include "runner/binary/line_map.hpp"
+#include "runner/source/uses.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -13,53 +14,64 @@ namespace {
 constexpr std::size_t max_absent_files = 200;
 
 // `--db none` keeps a run away from git, unless it names a base.
-Repository repository_for(const RunContext& context) {
-  if (context.archive.repository().is_open() || !environment_variable("COPPICE_BASE")) {
-    return context.archive.repository();
+Repository repository_for(const TestBinary& binary, Archive& archive) {
+  if (archive.repository().is_open() || !environment_variable("COPPICE_BASE")) {
+    return archive.repository();
   }
-  return Repository::discover(context.binary.settings.get("source_dir"));
+  return Repository::discover(binary.settings.get("source_dir"));
 }
 
-void add_module(ChangedCode& code, const std::string& module, const LineMap& map) {
-  std::map<std::uint64_t, std::size_t> places;
+bool is_among(const ChangedLines& lines, const LinePoints& line) {
+  const auto file = lines.find(line.file);
+  return file != lines.end() && std::ranges::any_of(file->second, [&](const LineRange& range) {
+           return range.first <= line.line && line.line <= range.last;
+         });
+}
+
+void add_module(ChangedCode& code, const std::string& path, const LineMap& map) {
+  const std::string module = absolute_path(path);
   for (const LinePoints& mapped : map.lines) {
-    ChangedCode::Line line{path_within(mapped.file, code.work_dir), mapped.line, {}};
-    code.unreached.absent.erase(line.file);
+    const std::string file = path_within(mapped.file, code.work_dir);
+    code.unreached.absent.erase(file);
     if (mapped.points.empty()) continue;
-    for (const std::uint64_t address : mapped.points) {
-      const auto [place, is_new] = places.try_emplace(address, code.aim.size());
-      if (is_new) code.aim.push_back({{module, address}, true});
-      line.places.push_back(place->second);
-    }
-    code.unreached.files[line.file][line.number] = false;
-    code.lines.push_back(std::move(line));
+    const bool is_changed = is_among(code.edits.lines, mapped);
+    if (is_changed) code.unreached.files[file][mapped.line] = false;
+    (is_changed ? code.lines : code.uses).push_back({mapped, module});
   }
-  for (const std::uint64_t address : map.same_function) {
-    code.same_function.push_back(code.aim.size());
-    code.aim.push_back({{module, address}, false});
+  for (const LinePoints& mapped : map.surrounding) {
+    if (!mapped.points.empty()) code.surrounding.push_back({mapped, module});
   }
-  for (const std::uint64_t address : map.callers) code.aim.push_back({{module, address}, false});
+  add_aim(code.aim, module, map);
 }
 
-void map_onto_modules(ChangedCode& code, const ChangedLines& changed, const RunContext& context) {
-  LinesByFile wanted;
-  for (const auto& [path, ranges] : changed) {
-    for (const LineRange& range : ranges) wanted[path].push_back({range.first, range.last});
+LinesByFile as_spans(const ChangedLines& lines) {
+  LinesByFile spans;
+  for (const auto& [path, ranges] : lines) {
+    for (const LineRange& range : ranges) spans[path].push_back({range.first, range.last});
+  }
+  return spans;
+}
+
+void map_onto_modules(ChangedCode& code, const ChangedLines& uses, const TestBinary& binary,
+                      const SessionOptions& options, std::span<const OpenedLibrary> opened) {
+  LinesByFile wanted = as_spans(code.edits.lines);
+  for (const auto& [path, spans] : as_spans(uses))
+    wanted[path].insert(wanted[path].end(), spans.begin(), spans.end());
+  for (const auto& [path, ranges] : code.edits.lines) {
     if (is_source_file(path)) code.unreached.absent.insert(path_within(path, code.work_dir));
   }
-  if (code.unreached.absent.empty()) return;
+  if (code.unreached.absent.empty() && uses.empty()) return;
   const auto cannot_aim = [&](std::string_view reason) {
     code.problems.push_back(concat("The search may not be aimed at every changed line: ", reason));
     code.unreached.absent.clear();  // The unmapped code may hold any of them.
   };
   try {
-    const std::vector<CoveredModule> modules = covered_modules(context.binary, context.options.session);
-    if (modules.empty()) cannot_aim(context.run.coverage_kind + " coverage cannot be mapped to lines.");
+    const std::vector<CoveredModule> modules = covered_modules(binary, options, opened);
+    if (modules.empty()) cannot_aim("its kind of coverage cannot be mapped to lines.");
     for (const CoveredModule& module : modules) {
-      const LineMap map = map_changed_lines(module.path, wanted, module.kind);
+      const LineMap map = map_changed_lines(module.path, wanted, module.kind, as_spans(code.edits.functions));
       // A prebuilt library is not expected to come from this repository.
-      const bool is_ours =
-          module.kind == PointKind::compiler || module.path == absolute_path(context.binary.path);
+      const bool is_ours = module.kind == PointKind::compiler || module.path == absolute_path(binary.path);
       if (map.unavailable && is_ours) cannot_aim(*map.unavailable);
       add_module(code, module.path, map);
     }
@@ -70,36 +82,72 @@ void map_onto_modules(ChangedCode& code, const ChangedLines& changed, const RunC
   while (absent.size() > max_absent_files) absent.erase(std::prev(absent.end()));
 }
 
-ChangedCode find_changed_code(const RunContext& context) {
+ChangedCode find_changed_code(const TestBinary& binary, const SessionOptions& options,
+                              std::span<const OpenedLibrary> opened, Archive& archive) {
   ChangedCode code;
-  if (context.run.coverage_kind == "none") return code;
-  const Repository repository = repository_for(context);
+  if (!options.compiler_coverage && options.binary_coverage.kind.empty()) return code;
+  const Repository repository = repository_for(binary, archive);
   const std::optional<Base> base = repository.base();
   if (!base) return code;
   if (base->merge_base.empty()) {
+    code.lacks_base = true;
     code.problems.push_back(concat("The search is not aimed at the changed lines: this clone ",
                                    base->commit.empty() ? "lacks " : "has no commit in common with ",
                                    base->branch, " (from ", base->origin,
                                    "). Fetch it, deep enough to hold the merge base."));
     return code;
   }
-  const Revision& revision = context.archive.revision();
+  const Revision& revision = archive.revision();
   if (base->merge_base == revision.commit && revision.changes.empty()) return code;
 
   code.work_dir = repository.work_dir();
   code.unreached.base = base->branch;
   code.unreached.merge_base = base->merge_base;
-  map_onto_modules(code, repository.changed_lines(base->merge_base), context);
+  const ChangedLines differing = repository.changed_lines(base->merge_base);
+  code.edits = find_edits(differing, repository.sources_at(base->merge_base, differing));
+  map_onto_modules(code, uses_of(code.edits, repository), binary, options, opened);
+  if (!code.aim.empty()) code.words = words_of_change(code.edits.lines);
   return code;
 }
 
 }  // namespace
 
-const ChangedCode& changed_code(const RunContext& context) {
+LineReach ChangedCode::reach_of(const ReachedCode& marks) const {
+  LineReach reach = unreached;
+  for (const CodeLine& line : lines) {
+    const auto marked = marks.find(line.module);
+    if (marked == marks.end()) continue;
+    const auto is_marked = [&](std::uint64_t point) {
+      return std::ranges::binary_search(marked->second, point);
+    };
+    const auto holds_mark = [&](AddressRange range) { return holds_any(marked->second, range); };
+    if (std::ranges::any_of(line.points, is_marked) || std::ranges::any_of(line.unobserved, holds_mark))
+      reach.mark_run(path_within(line.file, work_dir), line.line);
+  }
+  return reach;
+}
+
+void add_aim(std::vector<AimPoint>& aim, const std::string& module, const LineMap& map) {
+  std::map<std::uint64_t, int> distances;
+  for (const LinePoints& line : map.lines) {
+    for (const std::uint64_t point : line.points) distances[point] = 0;
+  }
+  for (const auto& [point, distance] : map.approaches) distances.try_emplace(point, std::max(distance, 1));
+  for (const std::vector<std::uint64_t>* points : {&map.same_function, &map.callers}) {
+    for (const std::uint64_t point : *points) distances.try_emplace(point, AimPoint::far);
+  }
+  for (const auto& [point, distance] : distances)
+    aim.push_back({{module, point}, static_cast<std::uint8_t>(distance)});
+}
+
+const ChangedCode& changed_code(const TestBinary& binary, const SessionOptions& options,
+                                std::span<const OpenedLibrary> opened, Archive& archive) {
   static std::map<std::string, ChangedCode> by_binary;
-  const std::string key = concat(context.binary.path, '\0', context.run.coverage_kind);
+  std::string key = concat(binary.path, '\0', options.compiler_coverage, options.binary_coverage.kind);
+  for (const OpenedLibrary& library : opened) key += '\0' + library.path;
   const auto known = by_binary.find(key);
-  return known != by_binary.end() ? known->second : by_binary[key] = find_changed_code(context);
+  return known != by_binary.end() ? known->second
+                                  : by_binary[key] = find_changed_code(binary, options, opened, archive);
 }
 
 }  // namespace coppice::detail

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "runner/binary/elf_file.hpp"
-#include "runner/project/system.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -63,7 +63,8 @@ bool imports_coverage_callback(const ElfFile& file) {
 
 }  // namespace
 
-std::vector<CoveredModule> covered_modules(const TestBinary& binary, const SessionOptions& options) {
+std::vector<CoveredModule> covered_modules(const TestBinary& binary, const SessionOptions& options,
+                                           std::span<const OpenedLibrary> opened) {
   std::vector<CoveredModule> modules;
   std::vector<std::string> paths{absolute_path(binary.path)};
   for (std::size_t next = 0; options.compiler_coverage && next < paths.size(); ++next) {
@@ -73,10 +74,17 @@ std::vector<CoveredModule> covered_modules(const TestBinary& binary, const Sessi
       if (std::ranges::find(paths, library) == paths.end()) paths.push_back(std::move(library));
     }
   }
-  const Json& watched = options.binary_coverage;
-  if (!watched.is_null() && watched.at("kind").text() == "breakpoints") {
-    for (const Json& module : watched.at("modules").items())
-      modules.push_back({module.at("path").text(), PointKind::breakpoint});
+  if (options.binary_coverage.kind == "breakpoints") {
+    for (const WatchedModule& module : options.binary_coverage.modules)
+      modules.push_back({module.path, PointKind::breakpoint});
+  }
+  for (const OpenedLibrary& library : opened) {
+    if (!path_exists(library.path)) continue;
+    if (library.has_breakpoints) {
+      modules.push_back({library.path, PointKind::breakpoint});
+    } else if (options.compiler_coverage && imports_coverage_callback(ElfFile(library.path))) {
+      modules.push_back({library.path, PointKind::compiler});
+    }
   }
   return modules;
 }

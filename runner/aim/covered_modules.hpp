@@ -14,7 +14,9 @@ struct CoveredModule {
   PointKind kind;
 };
 
-// The binary, its shared twins and what breakpoints watch. Throws Error when one cannot be read.
-std::vector<CoveredModule> covered_modules(const TestBinary& binary, const SessionOptions& options);
+// The binary, its shared twins and what breakpoints watch, and then those of `opened` that give coverage.
+// Throws Error when one cannot be read.
+std::vector<CoveredModule> covered_modules(const TestBinary& binary, const SessionOptions& options,
+                                           std::span<const OpenedLibrary> opened);
 
 }  // namespace coppice::detail

@@ -21,6 +21,7 @@ void add_member_symbols(Elf* member, ArchiveSymbols& symbols) {
         symbols.imported.emplace(name);
       } else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC) {
         symbols.defined.emplace(name);
+        if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL) symbols.exported.emplace(name);
       }
     }
   }

@@ -7,7 +7,8 @@
 namespace coppice::detail {
 
 struct ArchiveSymbols {
-  std::set<std::string, std::less<>> defined;  // Functions, local ones too.
+  std::set<std::string, std::less<>> defined;   // Functions, local ones too.
+  std::set<std::string, std::less<>> exported;  // Those that are neither local nor inline.
   std::set<std::string, std::less<>> imported;
 };
 

@@ -96,6 +96,7 @@ WatchedModule find_blocks(const std::string& module_path, const BlockScope& scop
   const std::set<const Function*> left_out = functions_left_out(code.functions(), scope);
   std::set<const Function*> out_of_scope = left_out;
   std::vector<const Function*> blocking_signals;
+  std::set<std::uint64_t> comparisons;
   for (const Function& function : code.functions()) {
     if (left_out.contains(&function)) continue;
     if (function.is_cold_part()) continue;  // It is traced with the rest of its function.
@@ -107,6 +108,9 @@ WatchedModule find_blocks(const std::string& module_path, const BlockScope& scop
         out_of_scope.insert(code.function_holding(block.range.begin));
       } else {
         module.blocks.push_back(block.range.begin);
+        for (const Instruction& instruction : graph.instructions_of(block)) {
+          if (instruction.is_comparison) comparisons.insert(instruction.address);
+        }
       }
     }
   }
@@ -124,6 +128,11 @@ WatchedModule find_blocks(const std::string& module_path, const BlockScope& scop
   module.blocks.erase(std::unique(module.blocks.begin(), module.blocks.end()), module.blocks.end());
   std::erase_if(module.blocks,
                 [&](std::uint64_t block) { return out_of_scope.contains(code.function_holding(block)); });
+  for (const std::uint64_t address : comparisons) {
+    const std::optional<InlineComparison> comparison = code.comparison_at(address);
+    if (comparison && !out_of_scope.contains(code.function_holding(address)))
+      module.comparisons.push_back(*comparison);
+  }
   return module;
 }
 

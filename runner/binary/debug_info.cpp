@@ -94,6 +94,38 @@ std::vector<Dwarf_Die> CompilationUnit::inlined_calls() {
   return calls;
 }
 
+std::vector<Dwarf_Die> CompilationUnit::functions_and_inlined_calls() {
+  std::vector<Dwarf_Die> entries = inlined_calls();
+  append_descendants(entries_, DW_TAG_subprogram, entries);
+  return entries;
+}
+
+std::vector<LineRow> CompilationUnit::line_rows() {
+  struct Code {
+    AddressRange range;
+  };
+  std::vector<Code> kept;
+  for (const AddressRange& range : code_of(&root_)) kept.push_back({range});
+  sort_by_range(kept);
+  Dwarf_Lines* table = nullptr;
+  std::size_t count = 0;
+  if (dwarf_getsrclines(&root_, &table, &count) != 0) return {};
+  std::vector<LineRow> rows;
+  for (std::size_t index = 0; index + 1 < count; ++index) {
+    Dwarf_Line* raw = dwarf_onesrcline(table, index);
+    LineRow row{{}, dwarf_linesrc(raw, nullptr, nullptr), 0, false};
+    bool ends_sequence = false;
+    dwarf_lineendsequence(raw, &ends_sequence);
+    dwarf_lineno(raw, &row.line);
+    dwarf_linecol(raw, &row.column);
+    dwarf_linebeginstatement(raw, &row.begins_statement);
+    dwarf_lineaddr(raw, &row.range.begin);
+    dwarf_lineaddr(dwarf_onesrcline(table, index + 1), &row.range.end);
+    if (!ends_sequence && find_holding(kept, row.range.begin) != nullptr) rows.push_back(row);
+  }
+  return rows;
+}
+
 // dwarf_getscopes would walk the unit for each address, and misses the members of local classes.
 std::vector<Dwarf_Die> CompilationUnit::calls_at(std::uint64_t address) {
   if (!functions_) {
@@ -120,10 +152,28 @@ std::string CompilationUnit::absolute_path(const char* name) {
 }
 
 std::pair<std::string, int> CompilationUnit::call_site(Dwarf_Die* inlined_call) {
+  const auto [file, position] = call_position(inlined_call);
+  return {absolute_path(file), position.line};
+}
+
+std::pair<const char*, Position> CompilationUnit::call_position(Dwarf_Die* inlined_call) {
   Dwarf_Files* files = nullptr;
   dwarf_getsrcfiles(&root_, &files, nullptr);
-  const char* file = dwarf_filesrc(files, number_attribute(inlined_call, DW_AT_call_file), nullptr, nullptr);
-  return {absolute_path(file), static_cast<int>(number_attribute(inlined_call, DW_AT_call_line))};
+  return {dwarf_filesrc(files, number_attribute(inlined_call, DW_AT_call_file), nullptr, nullptr),
+          {static_cast<int>(number_attribute(inlined_call, DW_AT_call_line)),
+           static_cast<int>(number_attribute(inlined_call, DW_AT_call_column))}};
+}
+
+// dwarf_decl_file takes file 0, which is the main source in DWARF 5, for none.
+std::pair<std::string, int> CompilationUnit::declaration_site(Dwarf_Die* function) {
+  Dwarf_Files* files = nullptr;
+  Dwarf_Attribute attribute;
+  Dwarf_Word index = 0;
+  int line = 0;
+  if (dwarf_getsrcfiles(&root_, &files, nullptr) != 0 || dwarf_decl_line(function, &line) != 0 ||
+      dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index) != 0)
+    return {};
+  return {absolute_path(dwarf_filesrc(files, index, nullptr, nullptr)), line};
 }
 
 DebugInfo::DebugInfo(const std::string& module_path) : module_(module_path) {

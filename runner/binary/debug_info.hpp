@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runner/binary/elf_file.hpp"
+#include "runner/source/position.hpp"
 
 namespace coppice::detail {
 
@@ -23,6 +24,14 @@ void sort_by_range(std::vector<Item>& items) {
   const auto same_start = [](const Item& a, const Item& b) { return a.range.begin == b.range.begin; };
   items.erase(std::unique(items.begin(), items.end(), same_start), items.end());
 }
+
+struct LineRow {
+  AddressRange range;  // Empty where the statement was merged into the next one's code.
+  const char* file;    // As the unit spells it.
+  int line;
+  bool begins_statement;
+  int column = 0;  // 0 if unknown.
+};
 
 class CompilationUnit {
  public:
@@ -40,12 +49,20 @@ class CompilationUnit {
 
   // Every inlined call in the unit.
   std::vector<Dwarf_Die> inlined_calls();
+  std::vector<Dwarf_Die> functions_and_inlined_calls();
+
+  // Without those of code that the linker discarded.
+  std::vector<LineRow> line_rows();
 
   // A file name of this unit, made absolute.
   std::string absolute_path(const char* name);
 
   // The absolute path and the line from which an inlined call was made.
   std::pair<std::string, int> call_site(Dwarf_Die* inlined_call);
+  std::pair<const char*, Position> call_position(Dwarf_Die* inlined_call);  // With the file as in a row.
+
+  // The absolute path and the line where a function is defined.
+  std::pair<std::string, int> declaration_site(Dwarf_Die* function);
 
  private:
   struct FunctionRange {

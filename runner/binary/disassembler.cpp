@@ -4,23 +4,10 @@
 #include <capstone/capstone.h>
 
 #include "base/error.hpp"
-#include "corpus/lazy_library.hpp"
-
-#define COPPICE_QUOTED(text) #text
-#define COPPICE_CAPSTONE_SONAME(version) "libcapstone.so." COPPICE_QUOTED(version)
+#include "base/text.hpp"
 
 namespace coppice::detail {
 namespace {
-
-constinit LazyLibrary libcapstone{COPPICE_CAPSTONE_SONAME(CS_API_MAJOR), COPPICE_CAPSTONE_FOLDER};
-
-COPPICE_LAZY_FUNCTION(libcapstone, cs_close);
-COPPICE_LAZY_FUNCTION(libcapstone, cs_disasm_iter);
-COPPICE_LAZY_FUNCTION(libcapstone, cs_free);
-COPPICE_LAZY_FUNCTION(libcapstone, cs_insn_group);
-COPPICE_LAZY_FUNCTION(libcapstone, cs_malloc);
-COPPICE_LAZY_FUNCTION(libcapstone, cs_open);
-COPPICE_LAZY_FUNCTION(libcapstone, cs_option);
 
 Flow flow_of(csh capstone, const cs_insn& decoded) {
   switch (decoded.id) {
@@ -41,6 +28,33 @@ Flow flow_of(csh capstone, const cs_insn& decoded) {
     case X86_INS_IRETQ: return Flow::halt;
     default: return cs_insn_group(capstone, &decoded, CS_GRP_JUMP) ? Flow::branch : Flow::next;
   }
+}
+
+// Its index among the general registers of a signal's context.
+std::optional<std::uint8_t> saved_register(csh capstone, x86_reg id) {
+  if (id == X86_REG_INVALID) return InlineOperand::no_register;
+  constexpr std::string_view names[] = {
+      " r8 r8d r8w r8b ",     " r9 r9d r9w r9b ",     " r10 r10d r10w r10b ", " r11 r11d r11w r11b ",
+      " r12 r12d r12w r12b ", " r13 r13d r13w r13b ", " r14 r14d r14w r14b ", " r15 r15d r15w r15b ",
+      " rdi edi di dil ",     " rsi esi si sil ",     " rbp ebp bp bpl ",     " rbx ebx bx bl ",
+      " rdx edx dx dl ",      " rax eax ax al ",      " rcx ecx cx cl ",      " rsp esp sp spl "};
+  const std::string name = concat(' ', cs_reg_name(capstone, id), ' ');
+  for (std::uint8_t index = 0; const std::string_view widths : names) {
+    if (widths.find(name) != widths.npos) return index;
+    ++index;
+  }
+  return std::nullopt;
+}
+
+std::optional<InlineOperand> inline_operand(csh capstone, const cs_x86_op& operand) {
+  if (operand.type == X86_OP_IMM) return InlineOperand{static_cast<std::int32_t>(operand.imm)};
+  const bool in_memory = operand.type == X86_OP_MEM;
+  const auto base = saved_register(capstone, in_memory ? operand.mem.base : operand.reg);
+  const auto index = saved_register(capstone, in_memory ? operand.mem.index : X86_REG_INVALID);
+  if (!base || !index || (in_memory && operand.mem.segment != X86_REG_INVALID)) return std::nullopt;
+  if (!in_memory) return InlineOperand{.base = *base, .kind = InlineOperand::Kind::in_register};
+  return InlineOperand{static_cast<std::int32_t>(operand.mem.disp), *base, *index,
+                       static_cast<std::uint8_t>(operand.mem.scale), InlineOperand::Kind::in_memory};
 }
 
 }  // namespace
@@ -70,6 +84,7 @@ std::optional<Instruction> Disassembler::decode(std::uint64_t address) {
   instruction.size = static_cast<std::uint8_t>(decoded_->size);
   instruction.flow = flow_of(capstone_, *decoded_);
   instruction.is_syscall = decoded_->id == X86_INS_SYSCALL;
+  instruction.is_comparison = decoded_->id == X86_INS_CMP;
   const bool has_target = instruction.flow >= Flow::call && instruction.flow <= Flow::jump;
   constexpr std::int64_t sigprocmask_number = 14;
   const cs_x86& x86 = decoded_->detail->x86;
@@ -85,6 +100,16 @@ std::optional<Instruction> Disassembler::decode(std::uint64_t address) {
     }
   }
   return instruction;
+}
+
+std::optional<InlineComparison> Disassembler::comparison_at(std::uint64_t address) {
+  if (!decode(address)) return std::nullopt;
+  const cs_x86& x86 = decoded_->detail->x86;
+  if (decoded_->id != X86_INS_CMP || x86.op_count != 2 || x86.addr_size != 8) return std::nullopt;
+  const std::optional<InlineOperand> left = inline_operand(capstone_, x86.operands[0]);
+  const std::optional<InlineOperand> right = inline_operand(capstone_, x86.operands[1]);
+  if (!left || !right) return std::nullopt;
+  return InlineComparison{address, x86.operands[0].size, *left, *right};
 }
 
 }  // namespace coppice::detail

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "coverage/inline_comparison.hpp"
 #include "runner/binary/elf_file.hpp"
 
 struct cs_insn;
@@ -20,6 +21,7 @@ struct Instruction {
   std::uint8_t size = 0;
   Flow flow = Flow::next;
   bool is_syscall = false;
+  bool is_comparison = false;
   bool loads_sigprocmask_number = false;
 
   std::uint64_t end() const { return address + size; }
@@ -34,6 +36,9 @@ class Disassembler {
   ~Disassembler();
 
   std::optional<Instruction> decode(std::uint64_t address);
+
+  // Nothing for a comparison with a global, a thread's variable or a register such as `ah`.
+  std::optional<InlineComparison> comparison_at(std::uint64_t address);
 
  private:
   const ElfFile& file_;

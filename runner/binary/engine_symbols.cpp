@@ -2,25 +2,15 @@
 #include "runner/binary/engine_symbols.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <initializer_list>
+
+#include "base/function_name.hpp"
 
 namespace coppice::detail {
 namespace {
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
   return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
-}
-
-// `net` for `_ZNK3net6Parser4sizeEv`, and also for the lambdas and thunks of that function.
-std::string_view outermost_name(std::string_view mangled) {
-  std::string_view rest = mangled.substr(2);
-  if (starts_with_any(rest, {"Th", "Tv"})) rest.remove_prefix(std::min(rest.find('N'), rest.size()));
-  rest.remove_prefix(std::min(rest.find_first_not_of("ZNLrVKRO"), rest.size()));
-  if (rest.starts_with('S')) return "std";
-  std::size_t length = 0;
-  const char* name = std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr;
-  return rest.substr(static_cast<std::size_t>(name - rest.data()), length);
 }
 
 bool is_runtime_name(std::string_view name) {
@@ -49,7 +39,7 @@ bool is_engine_symbol(const FunctionSymbol& symbol) {
   if (starts_with_any(name, {"_Znw", "_Zna", "_Zdl", "_Zda"})) return true;
 
   const std::string_view outermost = outermost_name(name);
-  if (outermost == "std" || outermost == "__gnu_cxx") {
+  if (outermost == "std") {
     return name.find("7coppice6detail") != name.npos || name.find("16coppice_nlohmann") != name.npos;
   }
   return outermost == "coppice" || outermost == "coppice_nlohmann" || is_runtime_name(outermost);

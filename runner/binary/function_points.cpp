@@ -24,7 +24,8 @@ void FunctionPoints::add_all(std::set<std::uint64_t>& points) const {
   for (const std::vector<std::uint64_t>& of_block : points_) points.insert(of_block.begin(), of_block.end());
 }
 
-void FunctionPoints::add_witnesses(AddressRange range, std::set<std::uint64_t>& points) {
+void FunctionPoints::add_witnesses(AddressRange range, std::set<std::uint64_t>& points,
+                                   std::vector<AddressRange>& unobserved) {
   const std::vector<BasicBlock>& blocks = graph_.blocks;
   auto block = std::partition_point(blocks.begin(), blocks.end(),
                                     [&](const BasicBlock& each) { return each.range.end <= range.begin; });
@@ -32,8 +33,10 @@ void FunctionPoints::add_witnesses(AddressRange range, std::set<std::uint64_t>& 
     const auto index = static_cast<std::size_t>(block - blocks.begin());
     const std::vector<std::uint64_t>& own = points_[index];
     if (own.empty()) {
-      const std::vector<std::uint64_t>& witnesses = witnesses_of_pointless(index);
-      points.insert(witnesses.begin(), witnesses.end());
+      const Witnesses& witnesses = witnesses_of_pointless(index);
+      points.insert(witnesses.points.begin(), witnesses.points.end());
+      unobserved.push_back({std::max(range.begin, block->range.begin), block->range.end});
+      unobserved.insert(unobserved.end(), witnesses.later_code.begin(), witnesses.later_code.end());
     } else {
       // The last point before the code. What comes before a block's first point belongs to that one.
       const auto after = std::upper_bound(own.begin(), own.end(), range.begin);
@@ -42,22 +45,53 @@ void FunctionPoints::add_witnesses(AddressRange range, std::set<std::uint64_t>& 
   }
 }
 
-// The points that can be reached only through the block, and those from which every return passes through it.
-const std::vector<std::uint64_t>& FunctionPoints::witnesses_of_pointless(std::size_t block) {
-  const auto [witnesses, is_new] = pointless_witnesses_.try_emplace(block);
-  if (is_new) {
-    for (const std::size_t later : tied_blocks(block, &BasicBlock::successors, &BasicBlock::is_entry)) {
-      witnesses->second.push_back(points_[later].front());
+std::vector<bool> FunctionPoints::blocks_that_may_have_run(const std::vector<std::uint64_t>& hits) const {
+  const auto is_hit = [&](std::uint64_t point) { return std::ranges::binary_search(hits, point); };
+  const auto spread = [&](Links links, bool BasicBlock::*is_origin) {
+    std::vector<bool> seen(graph_.blocks.size());
+    std::vector<std::size_t> pending;
+    for (std::size_t index = 0; index < seen.size(); ++index) {
+      seen[index] = points_[index].empty() ? graph_.blocks[index].*is_origin
+                                           : std::ranges::any_of(points_[index], is_hit);
+      if (seen[index]) pending.push_back(index);
     }
-    for (const std::size_t earlier : tied_blocks(block, &BasicBlock::predecessors, &BasicBlock::is_exit)) {
-      witnesses->second.push_back(points_[earlier].back());
+    while (!pending.empty()) {
+      const BasicBlock& block = graph_.blocks[pending.back()];
+      pending.pop_back();
+      for (const std::size_t next : block.*links) {
+        if (seen[next] || !points_[next].empty()) continue;
+        seen[next] = true;
+        pending.push_back(next);
+      }
     }
-  }
-  return witnesses->second;
+    return seen;
+  };
+  std::vector<bool> both = spread(&BasicBlock::successors, &BasicBlock::is_entry);
+  const std::vector<bool> leading_on = spread(&BasicBlock::predecessors, &BasicBlock::is_exit);
+  for (std::size_t index = 0; index < both.size(); ++index) both[index] = both[index] && leading_on[index];
+  return both;
 }
 
-// The nearest blocks with a point, along `links` from `block`, that no origin reaches without passing
-// `block`.
+// The points that can be reached only through the block, and those from which every return passes through it.
+const FunctionPoints::Witnesses& FunctionPoints::witnesses_of_pointless(std::size_t block) {
+  const auto [known, is_new] = pointless_witnesses_.try_emplace(block);
+  Witnesses& witnesses = known->second;
+  if (!is_new) return witnesses;
+  for (const std::size_t later : tied_blocks(block, &BasicBlock::successors, &BasicBlock::is_entry)) {
+    if (points_[later].empty()) {
+      witnesses.later_code.push_back(graph_.blocks[later].range);
+    } else {
+      witnesses.points.push_back(points_[later].front());
+    }
+  }
+  for (const std::size_t earlier : tied_blocks(block, &BasicBlock::predecessors, &BasicBlock::is_exit)) {
+    if (!points_[earlier].empty()) witnesses.points.push_back(points_[earlier].back());
+  }
+  return witnesses;
+}
+
+// The blocks along `links` from `block`, up to the nearest with a point, that no origin reaches without
+// passing `block`.
 std::vector<std::size_t> FunctionPoints::tied_blocks(std::size_t block, Links links,
                                                      bool BasicBlock::*is_origin) const {
   std::vector<bool> seen(graph_.blocks.size());
@@ -81,11 +115,8 @@ std::vector<std::size_t> FunctionPoints::tied_blocks(std::size_t block, Links li
   std::vector<std::size_t> tied;
   for (pending = {block}; !pending.empty();) {
     const std::size_t index = take();
-    if (points_[index].empty()) {
-      std::ranges::for_each(graph_.blocks[index].*links, visit);
-    } else {
-      tied.push_back(index);
-    }
+    if (index != block) tied.push_back(index);
+    if (points_[index].empty()) std::ranges::for_each(graph_.blocks[index].*links, visit);
   }
   return tied;
 }

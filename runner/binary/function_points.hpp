@@ -19,17 +19,28 @@ class FunctionPoints {
   void add_all(std::set<std::uint64_t>& points) const;
 
   // Adds the points whose hit means that some instruction in the range has run, or is bound to.
-  void add_witnesses(AddressRange range, std::set<std::uint64_t>& points);
+  // Likewise adds the code without a point that runs only after one has.
+  void add_witnesses(AddressRange range, std::set<std::uint64_t>& points,
+                     std::vector<AddressRange>& unobserved);
+
+  // Given the module's points that were hit, in ascending order: the blocks that lie on some way through the
+  // function which passes no other point.
+  std::vector<bool> blocks_that_may_have_run(const std::vector<std::uint64_t>& hits) const;
 
  private:
   using Links = std::vector<std::size_t> BasicBlock::*;
 
-  const std::vector<std::uint64_t>& witnesses_of_pointless(std::size_t block);
+  struct Witnesses {
+    std::vector<std::uint64_t> points;
+    std::vector<AddressRange> later_code;
+  };
+
+  const Witnesses& witnesses_of_pointless(std::size_t block);
   std::vector<std::size_t> tied_blocks(std::size_t block, Links links, bool BasicBlock::*is_origin) const;
 
   FlowGraph graph_;
   std::vector<std::vector<std::uint64_t>> points_;  // Of each block, in ascending order.
-  std::map<std::size_t, std::vector<std::uint64_t>> pointless_witnesses_;
+  std::map<std::size_t, Witnesses> pointless_witnesses_;
 };
 
 }  // namespace coppice::detail

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "runner/project/system.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {

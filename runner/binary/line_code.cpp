@@ -98,10 +98,13 @@ class LineCollector {
 
     // A line that only calls an inlined function has no rows of its own.
     for (Dwarf_Die& call : unit.inlined_calls()) {
-      const auto [path, number] = unit.call_site(&call);
-      Line* line = line_of(lines_of(path), number);
+      const auto [file, position] = unit.call_position(&call);
+      Line* line = line_of(wanted_here[file], position.line);
       if (line == nullptr) continue;
-      for (const AddressRange& range : unit.code_of(&call)) line->code.push_back(range);
+      for (const AddressRange& range : unit.code_of(&call)) {
+        line->code.push_back(range);
+        line->starts.emplace_back(position.column, range.begin);
+      }
     }
   }
 
@@ -109,7 +112,7 @@ class LineCollector {
     std::vector<LineCode> all;
     for (const auto& [path, lines] : found_) {
       for (const auto& [number, line] : lines) {
-        all.push_back({path, number, line.code.empty() ? line.markers : line.code});
+        all.push_back({path, number, line.code.empty() ? line.markers : line.code, line.starts});
       }
     }
     return all;
@@ -119,6 +122,7 @@ class LineCollector {
   struct Line {
     std::vector<AddressRange> code;
     std::vector<AddressRange> markers;  // Where the statement begins, if it was merged into another's code.
+    std::vector<std::pair<int, std::uint64_t>> starts;
   };
   using FileLines = std::map<int, Line>;
 
@@ -147,32 +151,15 @@ class LineCollector {
   }
 
   static void read_rows(CompilationUnit& unit, std::unordered_map<const char*, FileLines*>& wanted_here) {
-    Dwarf_Lines* rows = nullptr;
-    std::size_t count = 0;
-    if (dwarf_getsrclines(unit.root(), &rows, &count) != 0) return;
-    std::vector<BareRange> unit_code;
-    for (const AddressRange& range : unit.code_of(unit.root())) unit_code.push_back({range});
-    sort_by_range(unit_code);
-    for (std::size_t index = 0; index + 1 < count; ++index) {
-      Dwarf_Line* row = dwarf_onesrcline(rows, index);
-      int number = 0;
-      bool ends_sequence = false;
-      dwarf_lineno(row, &number);
-      dwarf_lineendsequence(row, &ends_sequence);
-      Line* line = line_of(wanted_here[dwarf_linesrc(row, nullptr, nullptr)], number);
-      if (line == nullptr || ends_sequence) continue;
-
-      Dwarf_Addr begin = 0;
-      Dwarf_Addr end = 0;
-      bool begins_statement = false;
-      dwarf_lineaddr(row, &begin);
-      dwarf_lineaddr(dwarf_onesrcline(rows, index + 1), &end);
-      dwarf_linebeginstatement(row, &begins_statement);
-      if (find_holding(unit_code, begin) == nullptr) continue;  // The linker discarded it.
-      if (begin < end) {
-        line->code.push_back({begin, end});
-      } else if (begins_statement) {
-        line->markers.push_back({begin, begin + 1});
+    for (const LineRow& row : unit.line_rows()) {
+      Line* line = line_of(wanted_here[row.file], row.line);
+      if (line == nullptr) continue;
+      if (row.range.begin < row.range.end || row.begins_statement)
+        line->starts.emplace_back(row.column, row.range.begin);
+      if (row.range.begin < row.range.end) {
+        line->code.push_back(row.range);
+      } else if (row.begins_statement) {
+        line->markers.push_back({row.range.begin, row.range.begin + 1});
       }
     }
   }

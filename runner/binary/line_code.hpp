@@ -13,6 +13,9 @@ struct LineCode {
   std::string file;
   int line = 0;
   std::vector<AddressRange> code;  // With what was inlined at the line.
+
+  // Where each piece of it begins, and each statement that has none, with its column.
+  std::vector<std::pair<int, std::uint64_t>> starts{};
 };
 
 // Every wanted line of the files that the module mentions, by file and line.

@@ -7,6 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "coverage/modules.hpp"
+#include "runner/source/position.hpp"
+
 namespace coppice::detail {
 
 struct LineSpan {
@@ -30,6 +33,9 @@ struct LinePoints {
 
   // A hit of any one means that the line ran. Empty for code that no point observes.
   std::vector<std::uint64_t> points;
+
+  // So does any instruction here, in blocks without a point. A run that fails there reaches no later point.
+  std::vector<AddressRange> unobserved{};
 };
 
 struct LineMap {
@@ -37,6 +43,10 @@ struct LineMap {
 
   // Every changed line of the files that this module was built from, by file and line.
   std::vector<LinePoints> lines;
+  std::vector<LinePoints> surrounding;  // Likewise, the lines that were asked for as such.
+
+  // The points that show a run to be only a few branches away, with their number. They may be listed again.
+  std::map<std::uint64_t, int> approaches;
 
   // The points that come near, in ascending order. Each point is listed only at its nearest.
   std::vector<std::uint64_t> same_function;
@@ -44,6 +54,19 @@ struct LineMap {
 };
 
 // Throws Error when the module cannot be read.
-LineMap map_changed_lines(const std::string& module_path, const LinesByFile& changed, PointKind kind);
+LineMap map_changed_lines(const std::string& module_path, const LinesByFile& changed, PointKind kind,
+                          const LinesByFile& surrounding = {});
+
+struct SourceRegion {
+  std::string file;  // Absolute.
+  SourceRange range;
+};
+
+// The same for compiler coverage and exact places, with one of `lines` for each region.
+LineMap map_regions(const std::string& module_path, const std::vector<SourceRegion>& regions);
+
+// For each region, whether any of its code may have run, given the points that were hit in ascending order.
+std::vector<bool> may_have_run(const std::string& module_path, const std::vector<SourceRegion>& regions,
+                               const std::vector<std::uint64_t>& hits);
 
 }  // namespace coppice::detail

@@ -32,6 +32,9 @@ class MachineCode {
 
   const ElfFile& file() const { return file_; }
   std::optional<Instruction> decode(std::uint64_t address) { return disassembler_.decode(address); }
+  std::optional<InlineComparison> comparison_at(std::uint64_t address) {
+    return disassembler_.comparison_at(address);
+  }
 
   // By address, and never overlapping.
   std::span<const Function> functions() const { return functions_; }

@@ -27,29 +27,6 @@ Dwarf_Die declaration_of(Dwarf_Die entry) {
   return entry;
 }
 
-std::string name_of_entry(Dwarf_Die entry) {
-  Dwarf_Attribute attribute;
-  for (const unsigned kind : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
-    const char* symbol = dwarf_formstring(dwarf_attr_integrate(&entry, kind, &attribute));
-    if (symbol != nullptr) return function_name(symbol);
-  }
-
-  // GCC gives no linkage name to what has internal linkage, so the enclosing scopes are spelled out.
-  const char* own_name = dwarf_diename(&entry);
-  const char* unnamed = dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
-  std::string name = own_name != nullptr ? own_name : unnamed;
-  Dwarf_Die declaration = declaration_of(entry);
-  Dwarf_Die* scopes = nullptr;
-  const int count = dwarf_getscopes_die(&declaration, &scopes);
-  for (int outer = 1; outer < count - 1; ++outer) {  // The first is the entry, and the last is the unit.
-    if (dwarf_tag(&scopes[outer]) == DW_TAG_lexical_block) continue;
-    name.insert(0, name_of_entry(scopes[outer]) + "::");
-    break;
-  }
-  std::free(scopes);
-  return name;
-}
-
 std::vector<Frame> frames_at(DebugInfo& info, std::uint64_t address) {
   std::vector<Frame> frames;
   Frame frame;
@@ -76,6 +53,29 @@ std::vector<Frame> frames_at(DebugInfo& info, std::uint64_t address) {
 }
 
 }  // namespace
+
+std::string name_of_entry(Dwarf_Die entry) {
+  Dwarf_Attribute attribute;
+  for (const unsigned kind : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
+    const char* symbol = dwarf_formstring(dwarf_attr_integrate(&entry, kind, &attribute));
+    if (symbol != nullptr) return function_name(symbol);
+  }
+
+  // GCC gives no linkage name to what has internal linkage, so the enclosing scopes are spelled out.
+  const char* own_name = dwarf_diename(&entry);
+  const char* unnamed = dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+  std::string name = own_name != nullptr ? own_name : unnamed;
+  Dwarf_Die declaration = declaration_of(entry);
+  Dwarf_Die* scopes = nullptr;
+  const int count = dwarf_getscopes_die(&declaration, &scopes);
+  for (int outer = 1; outer < count - 1; ++outer) {  // The first is the entry, and the last is the unit.
+    if (dwarf_tag(&scopes[outer]) == DW_TAG_lexical_block) continue;
+    name.insert(0, name_of_entry(scopes[outer]) + "::");
+    break;
+  }
+  std::free(scopes);
+  return name;
+}
 
 Symbolizer::Symbolizer() = default;
 Symbolizer::~Symbolizer() = default;

@@ -1,17 +1,22 @@
 // Turns code addresses into functions, files and lines. It reads local files only.
 #pragma once
 
+#include <elfutils/libdw.h>
+
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "session/failure.hpp"
+#include "base/failure.hpp"
 
 namespace coppice::detail {
 
 class DebugInfo;
+
+// Of a function or an inlined call: qualified, and without parameters.
+std::string name_of_entry(Dwarf_Die entry);
 
 class Symbolizer {
  public:

@@ -7,8 +7,8 @@
 #include <cstdio>
 
 #include "base/text.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/summary.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {

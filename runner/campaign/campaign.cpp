@@ -9,9 +9,9 @@
 #include "base/text.hpp"
 #include "runner/campaign/board.hpp"
 #include "runner/campaign/schedule.hpp"
-#include "runner/campaign/shard.hpp"
 #include "runner/campaign/turn.hpp"
-#include "runner/report/console.hpp"
+#include "runner/project/shard.hpp"
+#include "runner/system/console.hpp"
 #include "tree/random.hpp"
 
 namespace coppice::detail {
@@ -86,8 +86,9 @@ class Campaign {
   // Returns whether the turn goes on.
   bool attend(RunningTurn& running) {
     Entrant& entrant = entrants_[running.grant.property];
-    Channel& channel = running.turn->channel();
-    while (const std::optional<Json> json = channel.try_receive()) take(*json, running, entrant);
+    TurnChannel& channel = running.turn->channel();
+    while (const std::optional<TurnNews> news = channel.try_receive())
+      std::visit([&](const auto& said) { take(said, running, entrant); }, *news);
     if (!channel.closed()) return true;
 
     const std::string ending = running.turn->reap();
@@ -100,33 +101,32 @@ class Campaign {
     entrant.said.merge(running.said);
     running.outcome.duration = Clock::now() - running.started_at;
     running.outcome.searched = running.progress.elapsed;
-    running.outcome.is_last = entrant.status == RunStatus::error;
+    running.outcome.is_last = entrant.status == RunStatus::error || entrant.status == RunStatus::skipped;
     schedule_.finish(running.grant, running.outcome);
     return false;
   }
 
-  void take(const Json& json, RunningTurn& running, Entrant& entrant) {
-    const std::string& type = json.at("type").text();
-    if (type == "progress") {
-      const SearchProgress now{Seconds(json.at("seconds").as_double()), json.at("executions").as_uint(),
-                               json.at("coverage").as_uint(), json.at("corpus_size").as_uint()};
-      if (entrant.add_progress(std::exchange(running.progress, now), now))
-        running.outcome.last_progress = now.elapsed;
-    } else if (type == "message") {
-      const std::string& text = json.at("text").text();
-      running.said.insert(without_digits(text));
-      if (!entrant.said.contains(without_digits(text)))
-        tell(static_cast<Message::Level>(json.at("level").as_int()), entrant, text);
-    } else if (type == "found") {
-      news_.push_back(
-          concat(entrant.name(), ": found a failure, and saved it as ", json.at("id").text(), '.'));
-    } else if (type == "failure") {
-      if (entrant.add_failure(json.at("id").text(), json.at("identity").text()))
-        news_.push_back(concat('\n', json.at("text").text(), '\n'));
-    } else if (type == "done") {
-      entrant.add_report(json.at("report"), static_cast<RunStatus>(json.at("status").as_int()));
-      running.is_done = true;
-    }
+  static void take(const SearchProgress& now, RunningTurn& running, Entrant& entrant) {
+    if (entrant.add_progress(std::exchange(running.progress, now), now))
+      running.outcome.last_progress = now.elapsed;
+  }
+
+  void take(const Message& message, RunningTurn& running, Entrant& entrant) {
+    running.said.insert(without_digits(message.text));
+    if (!entrant.said.contains(without_digits(message.text))) tell(message.level, entrant, message.text);
+  }
+
+  void take(const TurnFound& found, RunningTurn&, Entrant& entrant) {
+    news_.push_back(concat(entrant.name(), ": found a failure, and saved it as ", found.id, '.'));
+  }
+
+  void take(const TurnFailed& failed, RunningTurn&, Entrant& entrant) {
+    if (entrant.add_failure(failed.id, failed.identity)) news_.push_back(concat('\n', failed.text, '\n'));
+  }
+
+  static void take(const TurnDone& done, RunningTurn& running, Entrant& entrant) {
+    entrant.add_report(done.report, done.status);
+    running.is_done = true;
   }
 
   void tell(Message::Level level, const Entrant& entrant, const std::string& text) {

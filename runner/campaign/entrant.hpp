@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runner/run/options.hpp"
-#include "runner/run/property_run.hpp"
+#include "runner/execute/property_run.hpp"
+#include "runner/plan/options.hpp"
 
 namespace coppice::detail {
 

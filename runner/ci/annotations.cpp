@@ -1,9 +1,11 @@
 // GitHub reads `::level key=value,...::message`, and undoes percent-escapes in the values and the message.
 #include "runner/ci/annotations.hpp"
 
+#include <algorithm>
+
 #include "base/failure_id.hpp"
-#include "runner/project/system.hpp"
 #include "runner/report/summary.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -24,12 +26,6 @@ std::string percent_escaped(std::string_view text, bool is_value) {
     }
   }
   return escaped;
-}
-
-std::string workflow_command(const char* level, const Frame& place, const std::string& title,
-                             const std::string& message) {
-  return concat("::", level, " file=", percent_escaped(place.file, true), ",line=", place.line,
-                ",title=", percent_escaped(title, true), "::", percent_escaped(message, false));
 }
 
 // The innermost place in the repository, since GitHub can show no other; at worst, the property.
@@ -53,28 +49,51 @@ std::string annotated_failure(const Failure& failure) {
   return text;
 }
 
-}  // namespace
+struct Annotation {
+  Frame place;
+  std::string title;
+  std::string message;
+  std::size_t rank = 0;  // Among those of its property.
+};
 
-std::vector<std::string> annotations_of(const PropertyRun& run, const Standings& standings,
-                                        const std::string& top) {
+constexpr std::size_t known_on_base = SIZE_MAX;
+
+void add_annotations(std::vector<Annotation>& all, const PropertyRun& run, const Standings& standings,
+                     const std::string& top) {
   const std::string name = full_name(run.key());
   const Frame property = place_of({}, run.property, top);
-  std::vector<std::string> lines;
-  for (const ReportedFailure& failure : run.failures) {
-    const std::string title = concat(name, ": ", failure.kind, " failure ", short_id(failure.hash),
-                                     standing_aside(standings, failure.hash));
-    lines.push_back(
-        workflow_command("error", place_of(failure, run.property, top), title, annotated_failure(failure)));
+  std::size_t rank = 0;
+  for (const Failure& failure : run.failures) {
+    const bool is_old = standings.contains(failure.hash) && !standings.at(failure.hash).is_new;
+    all.push_back({place_of(failure, run.property, top),
+                   concat(name, ": ", failure.kind, " failure ", short_id(failure.hash),
+                          standing_aside(standings, failure.hash)),
+                   annotated_failure(failure), is_old ? known_on_base : rank++});
   }
   for (const Message& message : run.messages) {
-    if (message.level != Message::Level::error) continue;
-    lines.push_back(
-        workflow_command("error", property, name, excerpt(message.text, annotated_message_bytes)));
+    if (message.level == Message::Level::error)
+      all.push_back({property, name, excerpt(message.text, annotated_message_bytes), rank++});
   }
   for (const ReportedTrace& trace : run.traces) {
-    if (run.status != RunStatus::trace_lost || trace.reached()) continue;
-    lines.push_back(
-        workflow_command("error", property, name, "Nothing reached the trace " + join(trace.frames, ", ")));
+    if (run.status == RunStatus::trace_lost && !trace.reached())
+      all.push_back({property, name, "Nothing reached the trace " + join(trace.frames, ", "), rank++});
+  }
+}
+
+}  // namespace
+
+// GitHub shows the first ten of each level in a step, and under CTest each property has a runner of its own.
+// So a property gets one error, and what the base also has cannot crowd out what is new.
+std::vector<std::string> annotations_of(const std::vector<PropertyRun>& runs, const Standings& standings,
+                                        const std::string& top) {
+  std::vector<Annotation> annotations;
+  for (const PropertyRun& run : runs) add_annotations(annotations, run, standings, top);
+  std::ranges::stable_sort(annotations, {}, &Annotation::rank);
+  std::vector<std::string> lines;
+  for (const auto& [place, title, message, rank] : annotations) {
+    const char* level = rank == 0 ? "error" : rank == known_on_base ? "notice" : "warning";
+    lines.push_back(concat("::", level, " file=", percent_escaped(place.file, true), ",line=", place.line,
+                           ",title=", percent_escaped(title, true), "::", percent_escaped(message, false)));
   }
   return lines;
 }

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "runner/ci/standings.hpp"
-#include "runner/run/property_run.hpp"
+#include "runner/execute/property_run.hpp"
 
 namespace coppice::detail {
 
-// One line each. Files are named relative to `top`, the top of the repository.
-std::vector<std::string> annotations_of(const PropertyRun& run, const Standings& standings,
+// One line each, the most important first. Files are named relative to `top`, the top of the repository.
+std::vector<std::string> annotations_of(const std::vector<PropertyRun>& runs, const Standings& standings,
                                         const std::string& top);
 
 }  // namespace coppice::detail

@@ -1,21 +1,16 @@
-// Judges the failures against the base, and hands them to the log and to GitHub Actions.
 #include "runner/ci/publish.hpp"
 
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/failure_id.hpp"
-#include "base/text.hpp"
 #include "corpus/base_history.hpp"
-#include "runner/ci/annotations.hpp"
-#include "runner/ci/step_summary.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
 
 std::vector<ReplayOutcome> outcomes_of(Store& store, const PropertyKey& key, const std::string& hash) {
-  for (const StoredFailure& stored : store.failures().of(key)) {
+  for (const Failure& stored : store.failures().of(key)) {
     const std::vector<std::string> hashes = stored.hashes();
     if (std::ranges::find(hashes, hash) != hashes.end()) return store.failures().outcomes(stored);
   }
@@ -29,10 +24,12 @@ Standings judge_against_base(const std::vector<PropertyRun>& runs, Archive& arch
   if (!base) return {};
   Standings standings;
   for (const PropertyRun& run : runs) {
-    for (const ReportedFailure& failure : run.failures) {
+    for (const Failure& failure : run.failures) {
       std::vector<ReplayOutcome> outcomes;
       archive.read([&](Store& store) { outcomes = outcomes_of(store, run.key(), failure.hash); });
-      if (!outcomes.empty()) standings[failure.hash] = base->describe(base->judge(std::move(outcomes)));
+      if (outcomes.empty()) continue;
+      const OnBase standing = base->judge(std::move(outcomes));
+      standings[failure.hash] = {base->describe(standing), is_new(standing)};
     }
   }
   return standings;
@@ -40,22 +37,27 @@ Standings judge_against_base(const std::vector<PropertyRun>& runs, Archive& arch
 
 }  // namespace
 
-void publish_to_ci(const std::vector<PropertyRun>& runs, Archive& archive) {
-  const Standings standings = judge_against_base(runs, archive);
-  for (const auto& [hash, standing] : standings)
-    print_line(concat("Failure ", short_id(hash), " is ", standing, '.'));
+// Declares the function, and gives its address.
+#define COPPICE_REPORT(name) \
+  [] {                       \
+    extern WriteReport name; \
+    return name;             \
+  }()
 
-  if (environment_variable("GITHUB_ACTIONS") != "true") return;
-  const std::string& work_dir = archive.repository().work_dir();
-  const std::string top = work_dir.empty() ? environment_variable("GITHUB_WORKSPACE").value_or("") : work_dir;
-  for (const PropertyRun& run : runs) {
-    for (const std::string& annotation : annotations_of(run, standings, top)) print_line(annotation);
-  }
-  try {
-    if (const auto path = environment_variable("GITHUB_STEP_SUMMARY"))
-      add_to_step_summary(*path, runs, standings);
-  } catch (const Error& error) {
-    print_warning(concat("there is no step summary: ", error.what()));
+constexpr WriteReport* report_table[] = {
+    COPPICE_REPORT(print_totals),
+    COPPICE_REPORT(annotate_on_github),
+    COPPICE_REPORT(summarise_on_github),
+};
+
+void publish(const std::vector<PropertyRun>& runs, std::size_t planned, Archive& archive) {
+  const FinishedRuns finished{runs, planned, judge_against_base(runs, archive), archive};
+  for (WriteReport* write : report_table) {
+    try {
+      write(finished);
+    } catch (const Error& error) {
+      print_warning(error.what());
+    }
   }
 }
 

@@ -7,9 +7,10 @@
 #include "base/failure_id.hpp"
 #include "base/files.hpp"
 #include "runner/aim/line_reach.hpp"
+#include "runner/html/keyframe_review.hpp"
 #include "runner/html/markup.hpp"
-#include "runner/project/system.hpp"
 #include "runner/report/summary.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -28,9 +29,9 @@ Json summary_entry(const PropertyRun& run, const Standings& standings) {
   const auto add = [&](const std::string& title, const std::string& text) {
     details.push(Json::object({{"title", title}, {"text", excerpt(text, summarised_failure_bytes)}}));
   };
-  for (const ReportedFailure& failure : run.failures) {
+  for (const Failure& failure : run.failures) {
     add(concat(failure.kind, " failure ", short_id(failure.hash), standing_aside(standings, failure.hash)),
-        describe_failure(failure, run.target, run.property.name));
+        describe_failure(failure));
   }
   for (const Message& message : run.messages) {
     if (message.level == Message::Level::error) add("error", message.text);
@@ -42,7 +43,8 @@ Json summary_entry(const PropertyRun& run, const Standings& standings) {
                               format_duration(run.search.elapsed), grouped(run.search.coverage),
                               run.traces.empty() ? "" : concat(reached, " of ", run.traces.size())})},
        {"details", details},
-       {"changes", run.changes}});
+       {"changes", run.changes},
+       {"derived_keyframes", run.derived_keyframes}});
 }
 
 Html summarised_details(const Json& entries) {
@@ -78,6 +80,14 @@ Html summarised_changes(const Json& entries) {
   return html;
 }
 
+Html summarised_keyframes(const Json& entries) {
+  KeyframeReview review;
+  for (const auto& [name, entry] : entries.members())
+    review.add(name, KeyframeReach::from_json(entry.at("derived_keyframes")));
+  const Html html = review.html();
+  return html.empty() ? html : tag("h3", "Branches") + html;
+}
+
 std::string summary_text(const Json& entries) {
   std::map<std::string, std::size_t> counts;
   std::map<std::pair<bool, std::string>, const Json*> failed_first;
@@ -96,7 +106,7 @@ std::string summary_text(const Json& entries) {
   }
   const Html html =
       tag("h2", "Coppice: " + join(totals, ", ")) + summarised_details(entries) +
-      summarised_changes(entries) +
+      summarised_changes(entries) + summarised_keyframes(entries) +
       table({"Property", "Result", "Replayed", "New inputs", "Searched", "Coverage", "Traces"}, rows);
   return concat(opening_mark, '\n', html.markup(), "\n\n", closing_mark);
 }

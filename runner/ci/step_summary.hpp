@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runner/ci/standings.hpp"
-#include "runner/run/property_run.hpp"
+#include "runner/execute/property_run.hpp"
 
 namespace coppice::detail {
 

@@ -4,8 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/failure_id.hpp"
+#include "runner/plan/coverage_choice.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/run/coverage_choice.hpp"
 #include "search/names.hpp"
 
 namespace coppice::detail {
@@ -24,7 +24,7 @@ Words stored_ids() {
   Words ids;
   try {
     Workspace workspace({});
-    for (const StoredFailure& failure : workspace.store().failures().all()) {
+    for (const Failure& failure : workspace.store().failures().all()) {
       ids.push_back(short_id(failure.hash));
     }
   } catch (const Error&) {

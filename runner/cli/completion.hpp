@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/cli/command.hpp"
+#include "runner/system/command.hpp"
 
 namespace coppice::detail {
 

@@ -8,8 +8,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "runner/cli/command.hpp"
 #include "runner/cli/completion.hpp"
+#include "runner/system/command.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -21,10 +21,10 @@ struct HelpEntry {
 
 // The help lists commands in the order in which people come to need them. Any that is not here comes last.
 constexpr HelpEntry help_order[] = {
-    {"run", "Searching"},      {"fuzz", "Searching"},  {"sample", "Searching"}, {"list", "Failures"},
-    {"show", "Failures"},      {"replay", "Failures"}, {"promote", "Failures"}, {"forget", "Failures"},
-    {"status", "Reports"},     {"report", "Reports"},  {"doctor", "Reports"},   {"export", "The database"},
-    {"merge", "The database"}, {"gc", "The database"},
+    {"run", "Searching"},     {"fuzz", "Searching"},      {"sample", "Searching"},   {"list", "Failures"},
+    {"show", "Failures"},     {"replay", "Failures"},     {"promote", "Failures"},   {"forget", "Failures"},
+    {"status", "Reports"},    {"report", "Reports"},      {"doctor", "Reports"},     {"pull", "The database"},
+    {"push", "The database"}, {"export", "The database"}, {"merge", "The database"}, {"gc", "The database"},
 };
 
 const HelpEntry* help_entry_of(const Command& command) {

@@ -1,29 +1,17 @@
 // coppice doctor: what this machine, this repository and its test binaries support.
-#include <unistd.h>
-
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "coverage/source_kinds.hpp"
 #include "runner/commands/store_counts.hpp"
+#include "runner/plan/coverage_choice.hpp"
 #include "runner/project/builds.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
-#include "runner/run/coverage_choice.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
 
 void print_finding(std::string_view subject, std::string_view finding) {
   print_line(printable(concat("  ", subject, ": ", finding)));
-}
-
-bool is_on_path(const char* program) {
-  std::string folders = environment_variable("PATH").value_or("");
-  std::ranges::replace(folders, ':', '\n');
-  return std::ranges::any_of(lines_of(folders), [&](std::string_view folder) {
-    return access(concat(folder, '/', program).c_str(), X_OK) == 0;
-  });
 }
 
 void examine_machine() {
@@ -33,7 +21,9 @@ void examine_machine() {
     const std::optional<std::string> reason = kind.unavailable();
     print_finding(kind.name, reason ? "unavailable: " + *reason : "available");
   }
-  print_finding("gdb", is_on_path("gdb") ? "found" : "missing. Install it to use `coppice replay --debug`.");
+  print_finding("gdb", !path_of_program("gdb").empty()
+                           ? "found"
+                           : "missing. Install it to use `coppice replay --debug`.");
 }
 
 std::string describe_base(const std::optional<Base>& base) {
@@ -45,8 +35,8 @@ std::string describe_base(const std::optional<Base>& base) {
 }
 
 std::string describe_database(Workspace& workspace) {
-  if (!workspace.has_database()) return "none yet";
   try {
+    if (!workspace.has_database()) return "none yet";
     const Store& store = workspace.store();
     return concat(store.path(), store.is_read_only() ? " is read-only, and" : "", " holds ",
                   describe_contents(store));

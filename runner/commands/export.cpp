@@ -1,7 +1,7 @@
 // coppice export: the database as one file, for a cache or an artefact.
 #include "runner/commands/store_counts.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {

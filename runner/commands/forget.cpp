@@ -2,15 +2,15 @@
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/summary.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
 
 int forget_failure(const Arguments& arguments) {
   Workspace workspace(arguments);
-  const StoredFailure failure = workspace.failure(*arguments.get("id"));
+  const Failure failure = workspace.failure(*arguments.get("id"));
   workspace.store().failures().forget(failure);
   print_line(concat("Forgot failure ", short_id(failure.hash), " of ", full_name(failure.key), '.'));
   return exit_passed;

@@ -6,11 +6,11 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "runner/campaign/campaign.hpp"
-#include "runner/campaign/shard.hpp"
 #include "runner/project/builds.hpp"
+#include "runner/project/shard.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/json_report.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -40,9 +40,12 @@ Budget turn_budget(const Arguments& arguments, const TestBinary& binary) {
 std::vector<Entrant> entrants_of(const std::vector<TestBinary>& binaries, const Arguments& arguments) {
   const std::vector<std::string> wanted = arguments.all("--property");
   std::set<std::string> unmatched(wanted.begin(), wanted.end());
+  const auto options_of = [&](const TestBinary& binary) {
+    return read_run_options(arguments, binary, turn_budget(arguments, binary));
+  };
   std::vector<Entrant> entrants;
   for (const TestBinary& binary : binaries) {
-    std::optional<RunOptions> options;
+    std::optional<RunOptions> common;
     for (const PropertyInfo& property : binary.properties) {
       bool is_wanted = wanted.empty();
       for (const std::string& name :
@@ -51,10 +54,12 @@ std::vector<Entrant> entrants_of(const std::vector<TestBinary>& binaries, const 
         unmatched.erase(name);
       }
       if (!is_wanted) continue;
-      if (!options) options = read_run_options(arguments, binary, turn_budget(arguments, binary));
-      options->session.keep_going = true;
-      options->require_traces = false;  // A short turn that misses one proves nothing.
-      entrants.push_back({&binary, property, *options});
+      if (!common) common = options_of(binary);
+      RunOptions options =
+          property.has_own_settings() ? options_of(binary.configured_for(property.name)) : *common;
+      options.session.keep_going = true;
+      options.require_traces = false;  // A short turn that misses one proves nothing.
+      entrants.push_back({&binary, property, options});
     }
   }
   if (!unmatched.empty()) {

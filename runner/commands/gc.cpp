@@ -1,7 +1,7 @@
 // coppice gc: makes the corpus small without losing coverage.
 #include "runner/commands/store_counts.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {

@@ -2,9 +2,10 @@
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/json_report.hpp"
 #include "runner/report/summary.hpp"
+#include "runner/system/console.hpp"
+#include "runner/system/json_fields.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -13,7 +14,7 @@ Json commit_json(const std::optional<Revision>& revision) {
   return revision ? text_or_null(revision->commit) : Json();
 }
 
-Json listed_json(Workspace& workspace, const StoredFailure& failure) {
+Json listed_json(Workspace& workspace, const Failure& failure) {
   const FailureHistory history = workspace.history_of(failure);
   const std::optional<OnBase> standing = workspace.standing_of(failure, history);
   Json aliases = Json::array();
@@ -25,7 +26,7 @@ Json listed_json(Workspace& workspace, const StoredFailure& failure) {
                        {"input", failure.input},
                        {"state", state_name(history.state)},
                        {"message", failure.message},
-                       {"location", text_or_null(failure.location)},
+                       {"location", text_or_null(failure.location())},
                        {"first_commit", commit_json(history.first_failed.value_or(failure.found_in))},
                        {"last_passed_commit", commit_json(history.last_passed)},
                        {"fixed_commit", commit_json(history.fixed_in)},
@@ -37,16 +38,16 @@ Json listed_json(Workspace& workspace, const StoredFailure& failure) {
 
 int list_failures(const Arguments& arguments) {
   Workspace workspace(arguments);
-  const std::vector<StoredFailure> failures = workspace.store().failures().all();
+  const std::vector<Failure> failures = workspace.store().failures().all();
   if (arguments.has("--json")) {
     Json listed = Json::array();
-    for (const StoredFailure& failure : failures) listed.push(listed_json(workspace, failure));
+    for (const Failure& failure : failures) listed.push(listed_json(workspace, failure));
     print_line(Json::object({{"failures", listed}}).pretty());
   } else if (failures.empty()) {
     print_line("No failures are stored.");
   } else {
     std::vector<std::vector<std::string>> rows{{"ID", "STATE", "KIND", "PROPERTY", "INPUT"}};
-    for (const StoredFailure& failure : failures) {
+    for (const Failure& failure : failures) {
       rows.push_back({short_id(failure.hash), state_name(workspace.history_of(failure).state),
                       excerpt(failure.kind), full_name(failure.key), excerpt(failure.input.compact())});
     }

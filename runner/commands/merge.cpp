@@ -1,7 +1,7 @@
 // coppice merge: adds other databases to this one.
 #include "runner/commands/store_counts.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {

@@ -2,28 +2,28 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "corpus/promotion.hpp"
-#include "runner/project/inputs.hpp"
+#include "runner/harness/inputs.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
+#include "value/storage_rules.hpp"
 
 namespace coppice::detail {
 namespace {
 
-void add_what_is_stored(Workspace& workspace, const StoredFailure& failure, Example& example) {
+void add_what_is_stored(Workspace& workspace, const Failure& failure, Example& example) {
   if (example.kind.empty()) example.kind = failure.kind;
   const std::optional<StoredTrace> trace = workspace.store().traces().of_failure(failure);
   if (trace && trace->confirmed && example.trace.empty()) example.trace = trace->frames;
 }
 
-// A log has neither trace nor kind, but this clone's database may know the same failure.
+// A log has no trace, but this clone's database may know the same failure.
 std::vector<Example> examples_from_file(Workspace& workspace, const std::string& path,
                                         const Arguments& arguments) {
   std::vector<Example> examples = read_examples(path, arguments);
   try {
     if (!workspace.has_database()) return examples;
     for (Example& example : examples) {
-      for (const StoredFailure& failure :
-           workspace.store().failures().of({example.target, example.property})) {
+      for (const Failure& failure : workspace.store().failures().of({example.target, example.property})) {
         if (example.input == failure.input) add_what_is_stored(workspace, failure, example);
       }
     }
@@ -33,12 +33,11 @@ std::vector<Example> examples_from_file(Workspace& workspace, const std::string&
   return examples;
 }
 
-Example example_to_promote(Workspace& workspace, const StoredFailure& failure) {
+Example example_to_promote(Workspace& workspace, const Failure& failure) {
   Example example;
   example.target = failure.key.target;
   example.property = failure.key.property;
-  const std::string_view first_line = std::string_view(failure.message).substr(0, failure.message.find('\n'));
-  example.note = excerpt(first_line, 200);
+  example.note = failure.headline();
   example.input = failure.input;
   add_what_is_stored(workspace, failure, example);
   return example;
@@ -53,7 +52,7 @@ std::vector<Example> examples_to_promote(Workspace& workspace, const Arguments& 
   if (word && names_a_file(*word)) return examples_from_file(workspace, *word, arguments);
   if (word) return {example_to_promote(workspace, workspace.failure(*word))};
   std::vector<Example> examples;
-  for (const StoredFailure& failure : workspace.store().failures().all()) {
+  for (const Failure& failure : workspace.store().failures().all()) {
     // A stale one would be an example that does not load.
     if (workspace.history_of(failure).state == FailureState::stale) continue;
     examples.push_back(example_to_promote(workspace, failure));
@@ -84,10 +83,16 @@ int promote_failures(const Arguments& arguments) {
   int status = exit_passed;
   for (Example& example : examples) {
     if (known) example.known = known;
-    if (!example.known) example.kind.clear();
     try {
       const std::string folder = root ? *root : workspace.examples_root_of(example.target);
       print_line(describe_promotion(promote_example(folder, example, name.value_or(""))));
+      if (example.input && has_unprinted_part(*example.input)) {
+        print_warning(
+            "it holds a value that is stored only as what its generator was given, so an edit to the "
+            "generator would "
+            "change it unseen; give that type a COPPICE_DERIVE or an operator<<, and promote the failure "
+            "again");
+      }
     } catch (const Error& error) {
       print_error(error.what());
       status = exit_error;

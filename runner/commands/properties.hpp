@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "runner/cli/command.hpp"
+#include "runner/system/command.hpp"
 #include "session/test_binary.hpp"
 
 namespace coppice::detail {

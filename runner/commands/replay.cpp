@@ -5,13 +5,14 @@
 #include "base/error.hpp"
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
-#include "runner/project/inputs.hpp"
+#include "runner/binary/symbols.hpp"
+#include "runner/execute/stored_failure.hpp"
+#include "runner/harness/inputs.hpp"
+#include "runner/plan/options.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/summary.hpp"
-#include "runner/run/options.hpp"
-#include "runner/run/stored_failure.hpp"
-#include "runner/run/symbols.hpp"
+#include "runner/system/console.hpp"
+#include "session/test_environment.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -24,12 +25,12 @@ struct ReplayRequest {
   std::string title;  // Printable.
   PropertyKey key;
   Json input;
-  std::optional<StoredFailure> stored{};
+  std::optional<Failure> stored{};
 
   bool is_of_kind(std::string_view kind) const { return stored && stored->kind == kind; }
 };
 
-ReplayRequest request_for(const StoredFailure& failure) {
+ReplayRequest request_for(const Failure& failure) {
   return {"failure " + short_id(failure.hash), failure.key, failure.input, failure};
 }
 
@@ -43,7 +44,7 @@ class Replayer {
     if (requests.empty()) print_line("No stored failure is open, so there is nothing to replay.");
     int status = exit_passed;
     for (const ReplayRequest& request : requests) {
-      const TargetLocation location = locate(request.key.target);
+      const TargetLocation location = locate(request);
       try {
         if (arguments_.has("--bisect")) rebuild(location);
         if (fails(request, TestBinary::load(location.binary))) status = std::max<int>(status, exit_failed);
@@ -63,7 +64,7 @@ class Replayer {
     if (arguments_.has("--bisect"))
       throw Error("--bisect needs an ID or a file; `coppice list` shows the IDs");
     std::vector<ReplayRequest> requests;
-    for (const StoredFailure& failure : workspace_.store().failures().all()) {
+    for (const Failure& failure : workspace_.store().failures().all()) {
       if (is_unresolved(workspace_.history_of(failure).state)) requests.push_back(request_for(failure));
     }
     return requests;
@@ -83,9 +84,11 @@ class Replayer {
     return requests;
   }
 
-  TargetLocation locate(const std::string& target) const {
-    const std::optional<std::string> binary = arguments_.get("--binary");
-    return binary ? target_location(TestBinary::load(*binary)) : workspace_.location_of(target);
+  TargetLocation locate(const ReplayRequest& request) {
+    if (const std::optional<std::string> binary = arguments_.get("--binary"))
+      return target_location(TestBinary::load(*binary));
+    return request.stored ? workspace_.location_of(*request.stored)
+                          : workspace_.location_of(request.key.target);
   }
 
   void rebuild(const TargetLocation& location) {
@@ -109,29 +112,29 @@ class Replayer {
   bool fails(const ReplayRequest& request, const TestBinary& binary) {
     const bool asked_for = arguments_.has("what");
     const std::string title = concat(full_name({binary.target(), request.key.property}), ": ", request.title);
-    const bool has_property =
-        std::any_of(binary.properties.begin(), binary.properties.end(),
-                    [&](const PropertyInfo& info) { return info.name == request.key.property; });
-    if (!has_property && !asked_for) {
+    if (!binary.has_property(request.key.property) && !asked_for) {
       print_line(concat("STALE ", title, ": the property is gone"));
       return false;
     }
     Observer silent;
-    Session session(binary, binary.property(request.key.property), read_limits(arguments_, binary), silent,
-                    symbols_);
+    Session session(binary, binary.property(request.key.property),
+                    read_limits(arguments_, binary.configured_for(request.key.property)), silent, symbols_);
     const std::string tree = request.stored ? request.stored->tree : "";
-    Replay replay = replay_stored_input(session, request.input, tree, request.is_of_kind("flaky"));
-    if (request.stored) record(*request.stored, replay, binary);
-    if (replay.verdict == Replay::Verdict::excluded && asked_for) {
+    const StoredReplay first =
+        replay_stored_input(session, request.input, tree, request.stored && request.stored->is_flaky());
+    if (request.stored) record(*request.stored, first, binary);
+    Replay replay = first;
+    if (replay.verdict == Verdict::stale && asked_for) {
       replay = session.replay(request.input, Excluded::run, tree);
     }
 
+    if (const Divergence* change = replay.changed_meaning()) replay.reason = change->why;
     if (replay.failure) {
       print_line(concat(coloured(Colour::red, "FAILED"), ' ', title, " (", replay.failure->kind, ')'));
-      print_line(describe_failure(*replay.failure, binary.target(), request.key.property));
-    } else if (replay.verdict == Replay::Verdict::passed) {
+      print_line(describe_failure(*replay.failure));
+    } else if (replay.verdict == Verdict::passed && replay.changed_meaning() == nullptr) {
       print_line(concat(coloured(Colour::green, "PASSED"), ' ', title));
-      for (const std::string& notice : replay.notices) print_line(indent(printable(notice), "  "));
+      for (const std::string& notice : replay.remarks()) print_line(indent(printable(notice), "  "));
     } else if (asked_for) {
       throw Error(concat(title, " cannot be replayed on this binary: ", printable(replay.reason)));
     } else {
@@ -140,25 +143,27 @@ class Replayer {
     return replay.failure.has_value();
   }
 
-  void record(const StoredFailure& stored, const Replay& replay, const TestBinary& binary) {
-    if (const std::optional<std::string> sanitizer = missing_sanitizer(stored, replay, binary)) {
-      return print_warning(printable(concat(*sanitizer, " found this failure, and ", binary.path,
-                                            " lacks it; name a build that has it with --binary")));
-    }
-    if (arguments_.has("--binary")) return;  // It may have been built from anything.
+  void record(const Failure& stored, const StoredReplay& replay, const TestBinary& binary) {
+    if (!binary.has_property(stored.key.property)) return;
     try {
-      workspace_.store().failures().record_outcome(stored.hash, result_of(replay), workspace_.revision());
+      FailureTable failures = workspace_.store().failures();
+      const Evidence evidence = weigh(stored, replay, replay.executions, failures.outcomes(stored), binary,
+                                      workspace_.repository());
+      if (!evidence.outcome)
+        return print_warning(printable("a pass here is no sign of a fix: " + evidence.reason));
+      if (arguments_.has("--binary")) return;  // It may have been built from anything.
+      failures.record_outcome(stored.hash, *evidence.outcome, workspace_.revision(), binary.build());
     } catch (const Error& error) {
       print_warning(error.what());
     }
   }
 
-  [[noreturn]] void debug(const std::vector<ReplayRequest>& requests) const {
+  [[noreturn]] void debug(const std::vector<ReplayRequest>& requests) {
     if (requests.size() != 1 || arguments_.has("--bisect")) {
       throw Error("--debug takes exactly one failure, and no --bisect; `coppice list` shows the IDs");
     }
     const ReplayRequest& request = requests.front();
-    const TestBinary binary = TestBinary::load(locate(request.key.target).binary);
+    const TestBinary binary = TestBinary::load(locate(request).binary);
     const std::string& property = binary.property(request.key.property).name;
     Example example;
     example.input = request.input;
@@ -170,6 +175,7 @@ class Replayer {
     if (request.is_of_kind("exception")) words.insert(words.end(), {"-ex", "catch throw"});
     words.insert(words.end(),
                  {"-ex", "run", "--args", binary.path, "--property", property, "--replay", file});
+    adopt_variables(binary.environment);
     become_program(words, binary.settings.get("working_directory"));
   }
 

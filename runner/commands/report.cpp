@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "runner/html/page.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -13,7 +13,9 @@ int write_html_report(const Arguments& arguments) {
   if (folder.empty()) throw Error("the folder's name is empty; give one, such as `coppice report out`");
   Workspace workspace(arguments);
   const std::string path = concat(folder, folder.ends_with('/') ? "" : "/", "index.html");
-  write_file_atomically(path, report_page(workspace));
+  std::vector<std::string> problems;
+  const CoverageRequest request{test_binaries_of(workspace, problems), {}, true};
+  write_file_atomically(path, report_page(workspace, measure_coverage(request, arguments)));
   print_line(concat("Wrote ", printable(path)));
   return exit_passed;
 }
@@ -22,7 +24,7 @@ int write_html_report(const Arguments& arguments) {
 
 Command report_command() {
   return {"report",
-          "Write an HTML page of failures, changed lines and searches",
+          "Write an HTML page of failures, changed lines, searches and coverage",
           {{"dir", "", "The folder to put index.html in", Parameter::Count::required}},
           write_html_report};
 }

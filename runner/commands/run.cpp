@@ -1,16 +1,14 @@
 // coppice run: replays and searches the properties of one test binary.
-#include <algorithm>
 
-#include "base/text.hpp"
-#include "runner/budget/total_budget.hpp"
-#include "runner/campaign/shard.hpp"
 #include "runner/ci/publish.hpp"
 #include "runner/commands/properties.hpp"
-#include "runner/report/console.hpp"
+#include "runner/execute/run_property.hpp"
+#include "runner/plan/desk.hpp"
+#include "runner/plan/total_budget.hpp"
+#include "runner/project/shard.hpp"
 #include "runner/report/json_report.hpp"
-#include "runner/report/summary.hpp"
 #include "runner/report/text_report.hpp"
-#include "runner/run/run_property.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -19,22 +17,33 @@ std::vector<PropertyRun> run_chosen_properties(const Arguments& arguments) {
   const Clock::time_point start = Clock::now();
   const TestBinary binary = TestBinary::load(*arguments.get("test-binary"));
   const std::vector<PropertyInfo> properties = chosen_properties(arguments, binary);
-  RunOptions options = read_run_options(arguments, binary, read_budget(arguments, binary));
+  const auto options_of = [&](const TestBinary& configured) {
+    return read_run_options(arguments, configured, read_budget(arguments, configured));
+  };
+  const RunOptions common = options_of(binary);
   catch_interrupts();
   Archive archive(prepare_database(arguments, binary), binary);
   TextReport report(binary, archive.command_flags());
   std::optional<TotalBudget> total;
-  if (options.budget.total) total.emplace(options.budget, binary, properties, archive, start);
+  if (common.budget.total) total.emplace(arguments, binary, properties, archive, start);
+  Desk desk;
 
   std::vector<PropertyRun> runs;
   for (const PropertyInfo& property : properties) {
-    if (total) options.budget.claim_share = [&](double weight) { return total->claim(property, weight); };
+    RunOptions options =
+        property.has_own_settings() ? options_of(binary.configured_for(property.name)) : common;
+    if (total) {
+      options.budget.claim_share = [&](double weight) { return total->claim(property, weight); };
+      options.budget.claim_surplus = [&] { return total->claim_surplus(property); };
+    }
+    desk.start_property(&property == &properties.back());
+    if (!total && !is_in_ci())
+      options.budget.claim_more = [&](Seconds wanted) { return desk.claim(wanted, options.budget.cap); };
     runs.push_back(run_property(binary, property, options, archive, report));
-    if (total) total->finish(runs.back());
+    if (total) total->finish(runs.back().property, runs.back().accounted_time());
     if (interrupted()) break;
   }
-  if (properties.size() > 1) print_line('\n' + summarise_all(runs, properties.size()));
-  publish_to_ci(runs, archive);
+  publish(runs, properties.size(), archive);
   return runs;
 }
 

@@ -1,9 +1,9 @@
 // coppice sample: shows what a property's generators make.
+#include "runner/binary/symbols.hpp"
 #include "runner/commands/properties.hpp"
-#include "runner/report/console.hpp"
+#include "runner/plan/options.hpp"
 #include "runner/report/summary.hpp"
-#include "runner/run/options.hpp"
-#include "runner/run/symbols.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -19,7 +19,8 @@ int print_samples(const Arguments& arguments) {
   DebugSymbols symbols;
   for (const PropertyInfo& property : chosen_properties(arguments, binary)) {
     print_aside(concat(full_name({binary.target(), property.name}), ", seed ", seed));
-    Session session(binary, property, read_limits(arguments, binary), silent, symbols);
+    Session session(binary, property, read_limits(arguments, binary.configured_for(property.name)), silent,
+                    symbols);
     for (const Json& input : session.sample(count, seed)) print_line(input.compact());
   }
   return exit_passed;

@@ -2,17 +2,16 @@
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
 #include "runner/project/milestones.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/summary.hpp"
 #include "runner/report/text_report.hpp"
-#include "runner/run/stored_failure.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
 
 int show_failure(const Arguments& arguments) {
   Workspace workspace(arguments);
-  const StoredFailure failure = workspace.failure(*arguments.get("id"));
+  const Failure failure = workspace.failure(*arguments.get("id"));
   const FailureHistory history = workspace.history_of(failure);
   print_line(concat("Failure ", short_id(failure.hash), " of ", full_name(failure.key), " (",
                     printable(failure.kind), ") is ", state_name(history.state), '.'));
@@ -21,8 +20,7 @@ int show_failure(const Arguments& arguments) {
     rows.push_back({concat("  ", milestone.event, ':'), milestone.description});
   }
   print_table(rows);
-  print_line('\n' + describe_failure(from_record(failure), failure.key.target, failure.key.property));
-  if (!failure.stack.empty()) print_line("\nStack:\n" + indent(printable(failure.stack), "  "));
+  print_line('\n' + describe_failure(failure));
   if (failure.unshrunk) print_line("\nBefore shrinking: " + printable(failure.unshrunk->compact()));
   if (const auto trace = workspace.store().traces().of_failure(failure)) {
     print_line(concat("\nTrace (", trace->confirmed ? "confirmed" : "provisional",

@@ -5,14 +5,14 @@
 #include "base/error.hpp"
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
-#include "runner/budget/formula.hpp"
-#include "runner/budget/outlook.hpp"
-#include "runner/budget/trace_words.hpp"
+#include "runner/plan/formula.hpp"
+#include "runner/plan/outlook.hpp"
+#include "runner/plan/trace.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/json_report.hpp"
 #include "runner/report/summary.hpp"
-#include "runner/run/stored_failure.hpp"
+#include "runner/system/console.hpp"
+#include "runner/system/json_fields.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -58,8 +58,9 @@ std::vector<PropertyStatus> gather_statuses(Workspace& workspace) {
       const PropertyKey key{target, name};
       std::vector<KnownTrace> traces = checked_in_traces(examples, key);
       add_stored_knowledge(traces, key, store, history, binary ? &*binary : nullptr);
-      statuses.push_back({key, binary ? std::optional(read_budget({}, *binary)) : std::nullopt,
-                          std::move(traces), store.runs().recent(key, 1)});
+      statuses.push_back(
+          {key, binary ? std::optional(read_budget({}, binary->configured_for(name))) : std::nullopt,
+           std::move(traces), store.runs().recent(key, 1)});
     }
   }
   return statuses;
@@ -97,7 +98,7 @@ std::string describe_next_budget(const PropertyStatus& status) {
   const Seconds next = next_budget(budget, status.traces);
   return concat(next == budget.floor ? "" : "about ", format_duration(next), " (auto, from ",
                 format_duration(budget.floor), " to ", format_duration(budget.cap), ')',
-                grows_with_changes(budget, status.traces) ? ", or more if it runs changed code" : "");
+                budget.is_auto() ? ", or more if it runs changed code" : "");
 }
 
 std::string describe_costs(const KnownTrace& trace) {

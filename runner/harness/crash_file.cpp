@@ -6,13 +6,12 @@
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
 #include "harness/raw_input.hpp"
+#include "runner/binary/symbols.hpp"
+#include "runner/plan/options.hpp"
+#include "runner/project/archive.hpp"
 #include "runner/project/builds.hpp"
 #include "runner/project/workspace.hpp"
-#include "runner/report/console.hpp"
-#include "runner/run/archive.hpp"
-#include "runner/run/options.hpp"
-#include "runner/run/stored_failure.hpp"
-#include "runner/run/symbols.hpp"
+#include "runner/system/console.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -61,14 +60,13 @@ TestBinary harness_for(const std::string& path, const Json& input, const Argumen
 Failure shrink_and_save(const std::string& path, const Failure& found, HarnessSession& session,
                         const TestBinary& binary, const Arguments& arguments) {
   Archive archive(choose_database(arguments), binary);
-  const PropertyKey key{binary.target(), harness_property};
-  archive.write([&](Store& store) { store.failures().save(to_record(key, found), archive.revision()); });
+  archive.write([&](Store& store) { store.failures().save(found, archive.revision(), archive.build()); });
   Failure shrunk = session->shrink(found);
   const bool saved = archive.write([&](Store& store) {
-    store.failures().save_shrunk(found.hash, to_record(key, shrunk), archive.revision());
+    store.failures().save_shrunk(found.hash, shrunk, archive.revision(), archive.build());
   });
   for (const std::string& problem : archive.take_problems()) print_warning(problem);
-  print_line(printable(concat(path, " fails in ", key.target, ". It was shrunk in ",
+  print_line(printable(concat(path, " fails in ", binary.target(), ". It was shrunk in ",
                               plural(shrunk.shrink_executions, "execution"),
                               saved ? ", and saved as " + short_id(shrunk.hash) : "", '.')));
   for (const std::string& notice : shrunk.notices) print_line(indent(printable(notice), "  "));

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/example.hpp"
-#include "runner/cli/command.hpp"
+#include "runner/system/command.hpp"
 #include "session/test_binary.hpp"
 
 namespace coppice::detail {

@@ -16,7 +16,7 @@ Html folded(const char* title, const std::string& text) {
   return text.empty() ? Html() : tag("details", tag("summary", title) + preformatted(text));
 }
 
-Html history_table(Workspace& workspace, const StoredFailure& failure, const FailureHistory& history) {
+Html history_table(Workspace& workspace, const Failure& failure, const FailureHistory& history) {
   std::vector<std::vector<Html>> rows;
   for (const Milestone& milestone : milestones_of(workspace, failure, history)) {
     rows.push_back({styled("span", "faint", milestone.event), milestone.description});
@@ -29,9 +29,9 @@ Html history_table(Workspace& workspace, const StoredFailure& failure, const Fai
 
 }  // namespace
 
-Html failure_card(Workspace& workspace, const StoredFailure& failure, const FailureHistory& history) {
+Html failure_card(Workspace& workspace, const Failure& failure, const FailureHistory& history) {
   const std::string id = short_id(failure.hash);
-  const std::string place = path_within(failure.location, workspace.repository().work_dir());
+  const std::string place = path_within(failure.location(), workspace.repository().work_dir());
   const Html heading =
       badge(state_name(history.state)) + tag("h3", full_name(failure.key)) +
       styled("span", "faint", concat(failure.kind, " failure ", id, place.empty() ? "" : " at ", place));
@@ -39,7 +39,7 @@ Html failure_card(Workspace& workspace, const StoredFailure& failure, const Fail
                            tag("div", preformatted(failure.message) +
                                           styled("div", "value", preformatted(failure.input.pretty()))) +
                                history_table(workspace, failure, history)) +
-                    folded("Stack", failure.stack) + folded("Output", failure.output) +
+                    folded("Stack", describe_stack(failure.stack)) + folded("Output", failure.output) +
                     folded("Key-frames", join(failure.events, "\n")) +
                     folded("Before shrinking", failure.unshrunk ? failure.unshrunk->pretty() : "");
   Html::Attributes attributes{{"class", "card"}, {"id", id}};

@@ -5,6 +5,7 @@
 
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
+#include "runner/html/keyframe_review.hpp"
 #include "runner/html/sections.hpp"
 #include "runner/html/style_sheet.hpp"
 #include "runner/project/milestones.hpp"
@@ -32,6 +33,7 @@ std::vector<PropertyRuns> runs_of_properties(Workspace& workspace) {
 struct LatestReach {
   Revision revision;
   LineReach lines;
+  KeyframeReview keyframes{};
 };
 
 // Of all the searches at the revision that was searched last.
@@ -44,6 +46,10 @@ LatestReach latest_reach(const std::vector<PropertyRuns>& properties) {
     for (const RunRecord& run : property.runs) {
       if (run.revision == reach.revision) reach.lines.add(LineReach::of_run(run));
     }
+    // Each run replays what those before it found.
+    if (const RunRecord& last = property.last_search(); last.revision == reach.revision)
+      reach.keyframes.add(concat(property.key.target, '.', property.key.property),
+                          KeyframeReach::of_run(last));
   }
   return reach;
 }
@@ -57,7 +63,7 @@ struct FailureCards {
 
 FailureCards failure_cards(Workspace& workspace) {
   FailureCards cards;
-  for (const StoredFailure& failure : workspace.store().failures().all()) {
+  for (const Failure& failure : workspace.store().failures().all()) {
     const FailureHistory history = workspace.history_of(failure);
     Html& group = is_unresolved(history.state) ? cards.unresolved : cards.resolved;
     group = failure_card(workspace, failure, history) + group;
@@ -80,16 +86,18 @@ Html page_section(const char* id, const Html& title, const Html& body, const cha
 
 }  // namespace
 
-std::string report_page(Workspace& workspace) {
+std::string report_page(Workspace& workspace, const SourceCoverage& coverage) {
   const std::vector<PropertyRuns> properties = runs_of_properties(workspace);
   const FailureCards failures = failure_cards(workspace);
-  const auto [revision, reach] = latest_reach(properties);
+  const auto [revision, reach, keyframes] = latest_reach(properties);
 
   std::size_t passed = 0;
   Html property_cards = properties.empty() ? Html() : property_table(properties);
   for (const PropertyRuns& property : properties) {
     passed += property.runs.front().status == "passed" ? 1 : 0;
-    property_cards += property_card(workspace, property);
+    const auto kept = coverage.kept_inputs.find(concat(property.key.target, '.', property.key.property));
+    property_cards += property_card(workspace, property,
+                                    kept != coverage.kept_inputs.end() ? kept->second : std::vector<Json>());
   }
 
   Html tiles = tile("failures", failures.unresolved_count == 0, grouped(failures.unresolved_count),
@@ -101,6 +109,11 @@ std::string report_page(Workspace& workspace) {
     tiles +=
         tile("changes", reach.run_count() == reach.line_count(),
              concat(grouped(reach.run_count()), " of ", grouped(reach.line_count())), "changed lines run");
+  }
+  if (!coverage.files.empty()) {
+    tiles += tile("coverage", coverage.lines_reached() > 0,
+                  concat(grouped(coverage.lines_reached()), " of ", grouped(coverage.line_count())),
+                  "lines reached");
   }
 
   const Repository& repository = workspace.repository();
@@ -116,7 +129,10 @@ std::string report_page(Workspace& workspace) {
                    "No failures are stored.") +
       page_section("changes", "Lines changed" + since, changed_files(workspace, reach, revision),
                    "The last search had no changed code to aim at.") +
-      page_section("properties", "Properties", property_cards, "No runs are stored.");
+      page_section("branches", "Branches", keyframes.html(), "The last search had no new or lost branch.") +
+      page_section("properties", "Properties", property_cards, "No runs are stored.") +
+      page_section("coverage", "Lines reached by the stored inputs", annotated_source(coverage),
+                   "No test binary is built here, so the inputs could not be replayed.");
   const Html head =
       Html::literal(page_metadata) + tag("title", title) + tag("style", Html::literal(report_style_sheet));
   return concat("<!doctype html>\n",

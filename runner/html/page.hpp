@@ -3,10 +3,11 @@
 
 #include <string>
 
+#include "runner/coverage/source_coverage.hpp"
 #include "runner/project/workspace.hpp"
 
 namespace coppice::detail {
 
-std::string report_page(Workspace& workspace);
+std::string report_page(Workspace& workspace, const SourceCoverage& coverage);
 
 }  // namespace coppice::detail

@@ -91,15 +91,42 @@ Html share_table(const RunRecord& run, std::string_view name, const char* headin
   return table({heading, "Share of inputs"}, rows);
 }
 
+Html discard_table(const RunRecord& run) {
+  const Json none = Json::object();
+  std::vector<std::vector<Html>> rows;
+  for (const auto& [cause, count] : detail_of(run, "discards", none).members()) {
+    const double share = std::clamp(
+        count.as_double() / static_cast<double>(std::max<std::uint64_t>(run.executions, 1)), 0.0, 1.0);
+    rows.push_back({cause, share_bar(share) + (three_digits(100 * share) + '%')});
+  }
+  return table({"Discarded by", "Share of inputs"}, rows);
+}
+
+Html coverage_by_commit_plot(const std::vector<RunRecord>& runs) {
+  std::set<std::string> commits;
+  std::vector<PlotBar> bars;
+  for (const RunRecord& run : runs) {
+    if (run.coverage == 0 || bars.size() == plotted_commits || !commits.insert(run.revision.commit).second)
+      continue;
+    bars.push_back({run.revision.commit.substr(0, 7), plural(run.coverage, "coverage point"), 0,
+                    static_cast<double>(run.coverage), false});
+  }
+  std::ranges::reverse(bars);
+  return bars.size() < 2 ? Html() : bar_plot("Coverage, by commit", bars, abbreviated);
+}
+
 Html search_details(Workspace& workspace, const PropertyRuns& property) {
   const RunRecord& run = property.last_search();
   const Json* reason = run.details.find("budget_reason");
   try {
     return (reason != nullptr && reason->is_string() ? styled("p", "faint", reason->text()) : Html()) +
-           styled("div", "halves", coverage_plot(run) + budget_plot(workspace.repository(), property.runs)) +
+           styled("div", "halves",
+                  coverage_plot(run) + budget_plot(workspace.repository(), property.runs) +
+                      coverage_by_commit_plot(property.runs)) +
            trace_table(workspace.store(), run) +
            styled("div", "halves",
-                  share_table(run, "labels", "Label") + share_table(run, "keyframes", "Key-frame"));
+                  share_table(run, "labels", "Label") + share_table(run, "keyframes", "Key-frame") +
+                      discard_table(run));
   } catch (const Error& error) {
     return styled("p", "doubt", concat("The details of its last search cannot be read: ", error.what()));
   }
@@ -126,13 +153,14 @@ Html property_table(const std::vector<PropertyRuns>& properties) {
                 table({"Property", "Last run", "Last search", "New inputs", "Coverage", "Corpus"}, rows));
 }
 
-Html property_card(Workspace& workspace, const PropertyRuns& property) {
+Html property_card(Workspace& workspace, const PropertyRuns& property, const std::vector<Json>& kept_inputs) {
   const RunRecord& last = property.runs.front();
   const Html heading =
       badge(last.status) + tag("h3", full_name(property.key)) +
       styled("span", "faint", "at " + describe_commit(workspace.repository(), last.revision));
-  return tag("article", {{"class", "card"}, {"id", anchor_of(property.key)}},
-             styled("div", "heading", heading) + search_details(workspace, property));
+  return tag(
+      "article", {{"class", "card"}, {"id", anchor_of(property.key)}},
+      styled("div", "heading", heading) + search_details(workspace, property) + input_picture(kept_inputs));
 }
 
 }  // namespace coppice::detail

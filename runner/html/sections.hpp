@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runner/aim/line_reach.hpp"
+#include "runner/coverage/source_coverage.hpp"
 #include "runner/html/markup.hpp"
 #include "runner/project/workspace.hpp"
 
@@ -17,10 +18,13 @@ struct PropertyRuns {
   const RunRecord& last_search() const;  // Or the last run, if none searched.
 };
 
-Html failure_card(Workspace& workspace, const StoredFailure& failure, const FailureHistory& history);
+Html failure_card(Workspace& workspace, const Failure& failure, const FailureHistory& history);
 
 Html property_table(const std::vector<PropertyRuns>& properties);
-Html property_card(Workspace& workspace, const PropertyRuns& property);
+Html property_card(Workspace& workspace, const PropertyRuns& property, const std::vector<Json>& kept_inputs);
+Html input_picture(const std::vector<Json>& inputs);
+
+Html annotated_source(const SourceCoverage& coverage);
 
 // `revision` is the one at which the lines were counted.
 Html changed_files(Workspace& workspace, const LineReach& reach, const Revision& revision);

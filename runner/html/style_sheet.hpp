@@ -20,7 +20,7 @@ h2 { margin: 1.6rem 0 .6rem; font-size: 1.1rem; }
 h3 { margin: 0; font-size: 1em; }
 p { margin: .3rem 0 .6rem; }
 a { color: inherit; }
-code, pre, .source { font: 12.5px/1.55 ui-monospace, "DejaVu Sans Mono", monospace; }
+code, pre, .source, .listing { font: 12.5px/1.55 ui-monospace, "DejaVu Sans Mono", monospace; }
 pre { margin: 0 0 .5rem; padding: .5rem .7rem; max-height: 24rem; overflow: auto; white-space: pre-wrap;
   background: var(--well); border-radius: 5px; }
 .value pre { box-shadow: inset 3px 0 var(--bad); }
@@ -54,6 +54,15 @@ th, .facts td:first-child, .figures td + td { white-space: nowrap; }
 .source td:last-child { width: 100%; color: var(--ink); white-space: pre-wrap; }
 .source .bad { background: #e5484d1c; }
 .source .bad td:first-child { box-shadow: inset 3px 0 var(--bad); }
+.listing { margin-bottom: 0; padding: 0; list-style: none; counter-reset: line; tab-size: 4; }
+.listing li { padding-left: 4.2rem; text-indent: -4.2rem; white-space: pre-wrap; scroll-margin-top: 30vh; }
+.listing li::before { counter-increment: line; content: counter(line); display: inline-block; width: 3.4rem;
+  margin-right: .8rem; color: var(--faint); text-align: right; text-indent: 0; }
+.listing .run { box-shadow: inset 3px 0 var(--good); }
+.listing .missed { box-shadow: inset 3px 0 var(--bad); background: #e5484d1c; }
+.listing mark { display: block; background: none; color: var(--doubt); font: 600 12.5px/1.7 system-ui, sans-serif;
+  text-indent: 0; }
+.listing :target { background: #e2b95733; }
 .story { display: flex; flex-wrap: wrap; margin: 0; padding: 0; list-style: none; }
 .story li + li::before { content: "\2192"; margin: 0 .45rem; color: var(--faint); }
 .share { display: inline-block; width: 8rem; height: .5rem; margin-right: .6rem; background: var(--rule);

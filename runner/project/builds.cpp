@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "runner/project/layout.hpp"
-#include "runner/project/system.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 

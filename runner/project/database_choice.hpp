@@ -4,8 +4,8 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "runner/cli/command.hpp"
-#include "runner/project/system.hpp"
+#include "runner/system/command.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 

@@ -7,56 +7,13 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "runner/project/system.hpp"
+#include "runner/project/source_tree.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {
 
-constexpr std::size_t max_cmake_file_bytes = std::size_t{64} << 20;
 constexpr int build_tree_depth = 3;  // As deep as out/build/<preset>.
-constexpr int source_tree_depth = 16;
-
-bool is_build_tree(const std::string& folder) { return path_exists(folder + "/CMakeCache.txt"); }
-
-// `top` and the folders under it, without hidden ones, links and the insides of build trees.
-void collect_folders(const std::string& top, int depth, std::vector<std::string>& folders) {
-  folders.push_back(top);
-  if (depth == 0 || (is_build_tree(top) && !path_exists(top + "/CMakeLists.txt"))) return;
-  std::error_code unreadable;
-  for (std::filesystem::directory_iterator child(top, unreadable), end; child != end;
-       child.increment(unreadable)) {
-    if (child->is_directory(unreadable) && !child->is_symlink(unreadable) &&
-        !name_of(child->path()).starts_with('.')) {
-      collect_folders(child->path(), depth - 1, folders);
-    }
-  }
-}
-
-// The words of a CMake file, without comments and quotes. Each parenthesis is a word.
-std::vector<std::string> cmake_words(std::string_view text) {
-  std::vector<std::string> words;
-  const auto skip_past = [&](std::string_view closing, std::size_t from) {
-    const std::size_t end = std::min(text.find(closing, from), text.size());
-    const std::string_view inside = text.substr(from, end - from);
-    text.remove_prefix(std::min(end + closing.size(), text.size()));
-    return inside;
-  };
-  while (!(text = trimmed(text)).empty()) {
-    if (text.front() == '#') {
-      skip_past(text.starts_with("#[[") ? "]]" : "\n", 1);
-    } else if (text.front() == '"') {
-      std::size_t end = 1;
-      while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-      words.emplace_back(text.substr(1, end - 1));
-      text.remove_prefix(std::min(end + 1, text.size()));
-    } else {
-      const std::size_t length = std::clamp<std::size_t>(text.find_first_of(" \t\r\n()#\""), 1, text.size());
-      words.emplace_back(text.substr(0, length));
-      text.remove_prefix(length);
-    }
-  }
-  return words;
-}
 
 // The EXAMPLES of the call that declares `target`, as it is written.
 std::optional<std::string> declared_examples(std::string_view text, const std::string& target) {
@@ -76,7 +33,7 @@ std::optional<BuildTree> enclosing_build_tree(const std::string& directory) {
   constexpr std::string_view key = "CMAKE_HOME_DIRECTORY:INTERNAL=";
   for (std::string folder = directory; folder.size() > 1; folder = parent_of(folder)) {
     if (!is_build_tree(folder)) continue;
-    const std::string cache = read_file(folder + "/CMakeCache.txt", max_cmake_file_bytes);
+    const std::string cache = read_file(folder + "/CMakeCache.txt", max_source_file_bytes);
     for (const std::string_view line : lines_of(cache)) {
       if (line.starts_with(key)) return BuildTree{folder, std::string(line.substr(key.size()))};
     }
@@ -92,7 +49,7 @@ std::vector<std::string> listed_binaries(const std::vector<std::string>& tops) {
     if (!is_build_tree(folder)) continue;
     for (const std::string& name : names_in_folder(folder)) {
       if (!name.starts_with("coppice-tests") || !name.ends_with(".txt")) continue;
-      const std::string list = read_file(concat(folder, '/', name), max_cmake_file_bytes);
+      const std::string list = read_file(concat(folder, '/', name), max_source_file_bytes);
       for (const std::string_view line : lines_of(list)) {
         if (std::find(binaries.begin(), binaries.end(), line) == binaries.end()) binaries.emplace_back(line);
       }
@@ -125,7 +82,7 @@ std::optional<std::string> find_examples_root(const std::string& top, const std:
   for (const std::string& folder : folders) {
     const std::string list = folder + "/CMakeLists.txt";
     if (!path_exists(list)) continue;
-    std::optional<std::string> examples = declared_examples(read_file(list, max_cmake_file_bytes), target);
+    std::optional<std::string> examples = declared_examples(read_file(list, max_source_file_bytes), target);
     if (!examples) continue;
     for (const std::string_view here : {"${CMAKE_CURRENT_SOURCE_DIR}", "${CMAKE_CURRENT_LIST_DIR}"}) {
       if (examples->starts_with(here)) examples->replace(0, here.size(), ".");

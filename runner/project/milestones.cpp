@@ -2,11 +2,10 @@
 #include "runner/project/milestones.hpp"
 
 #include "base/text.hpp"
-#include "runner/run/stored_failure.hpp"
 
 namespace coppice::detail {
 
-std::vector<Milestone> milestones_of(Workspace& workspace, const StoredFailure& failure,
+std::vector<Milestone> milestones_of(Workspace& workspace, const Failure& failure,
                                      const FailureHistory& history) {
   std::vector<Milestone> milestones;
   const auto add = [&](const char* event, const std::optional<Revision>& revision) {

@@ -14,7 +14,7 @@ struct Milestone {
   std::string description;
 };
 
-std::vector<Milestone> milestones_of(Workspace& workspace, const StoredFailure& failure,
+std::vector<Milestone> milestones_of(Workspace& workspace, const Failure& failure,
                                      const FailureHistory& history);
 
 // With the commit's subject, where this clone has it.

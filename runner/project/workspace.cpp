@@ -6,8 +6,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "runner/project/layout.hpp"
-#include "runner/project/system.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -33,7 +33,8 @@ Workspace::Workspace(const Arguments& arguments) : choice_(choose_database(argum
   if (const std::optional<BuildTree> tree = enclosing_build_tree(here)) {
     build_dir_ = tree->build_dir;
     top_ = tree->source_dir;
-    if (repository_.common_dir().empty()) repository_ = Repository::discover(top_);
+    if (repository_.common_dir().empty() && repository_.problem().empty())
+      repository_ = Repository::discover(top_);
   }
   if (!repository_.work_dir().empty()) top_ = repository_.work_dir();
   if (!repository_.problem().empty()) print_warning(printable(repository_.problem()));
@@ -62,7 +63,10 @@ const std::optional<BaseHistory>& Workspace::base() {
   return base_;
 }
 
-bool Workspace::has_database() const { return !database_.empty() && path_exists(database_); }
+bool Workspace::has_database() const {
+  if (!choice_.none && choice_.path.empty()) require_reachable_database(repository_);
+  return !database_.empty() && may_hold_database(database_);
+}
 
 Store& Workspace::store() {
   if (store_) return *store_;
@@ -72,13 +76,13 @@ Store& Workspace::store() {
 }
 
 Store& Workspace::store_for_adding() {
-  if (database_.empty()) {
+  if (!has_database() && database_.empty()) {
     throw Error("there is no database to add to; name one with --db PATH, or run this in a git repository");
   }
   return store_.emplace(database_);
 }
 
-StoredFailure Workspace::failure(const std::string& id) {
+Failure Workspace::failure(const std::string& id) {
   if (!has_database()) {
     throw Error(concat("no failure has the ID \"", excerpt(id), "\": there is no database ",
                        database_.empty() ? "here" : "at " + printable(database_),
@@ -87,11 +91,11 @@ StoredFailure Workspace::failure(const std::string& id) {
   return store().failures().find(id);
 }
 
-FailureHistory Workspace::history_of(const StoredFailure& failure) {
+FailureHistory Workspace::history_of(const Failure& failure) {
   return history().judge(store().failures().outcomes(failure));
 }
 
-std::optional<OnBase> Workspace::standing_of(const StoredFailure& failure, const FailureHistory& history) {
+std::optional<OnBase> Workspace::standing_of(const Failure& failure, const FailureHistory& history) {
   if (!is_unresolved(history.state) || !history.failed_here || !base()) return std::nullopt;
   return base()->judge(store().failures().outcomes(failure));
 }
@@ -124,6 +128,33 @@ TargetLocation Workspace::location_of(const std::string& target) const {
   if (remembered) return *remembered;  // Its build tree may be able to make the binary again.
   throw Error(concat("cannot find the test binary of ", excerpt(target), " under ", printable(top_),
                      "; build that target, or name the binary with --binary PATH"));
+}
+
+TargetLocation Workspace::location_of(const Failure& failure) {
+  TargetLocation best = location_of(failure.key.target);
+  Build wanted;
+  for (const ReplayOutcome& outcome : store().failures().outcomes(failure)) {
+    if (outcome.result == Verdict::failed) wanted = outcome.build;
+  }
+  std::vector<std::string> paths = listed_binaries({top_, best.build_dir});
+  std::erase_if(paths, [&](const std::string& path) {
+    return path == best.binary || name_of(path) != name_of(best.binary);
+  });
+  if (paths.empty() || wanted.kind.empty()) return best;
+  paths.insert(paths.begin(), best.binary);
+  int best_likeness = 0;
+  for (const std::string& path : paths) {
+    try {
+      const TestBinary binary = TestBinary::load(path);
+      const int likeness = binary.build() == wanted ? 2 : binary.build().kind == wanted.kind ? 1 : 0;
+      if (likeness <= best_likeness || binary.settings.get("source_dir") != best.source_dir) continue;
+      best_likeness = likeness;
+      best = target_location(binary);
+    } catch (const Error&) {
+      continue;  // It is not built.
+    }
+  }
+  return best;
 }
 
 std::string Workspace::examples_root_of(const std::string& target) const {

@@ -8,8 +8,8 @@
 #include "corpus/base_history.hpp"
 #include "corpus/locations.hpp"
 #include "corpus/store.hpp"
-#include "runner/cli/command.hpp"
 #include "runner/project/database_choice.hpp"
+#include "runner/system/command.hpp"
 #include "session/test_binary.hpp"
 
 namespace coppice::detail {
@@ -23,15 +23,15 @@ class Workspace {
   const History& history();
   const std::optional<BaseHistory>& base();
 
-  bool has_database() const;
+  bool has_database() const;  // Throws Error when there may be one that is out of reach.
   Store& store();             // Empty and in memory when there is no database yet.
   Store& store_for_adding();  // Creates the database.
 
-  StoredFailure failure(const std::string& id);
-  FailureHistory history_of(const StoredFailure& failure);
+  Failure failure(const std::string& id);
+  FailureHistory history_of(const Failure& failure);
 
   // Absent without a base, and for a failure that does not fail here.
-  std::optional<OnBase> standing_of(const StoredFailure& failure, const FailureHistory& history);
+  std::optional<OnBase> standing_of(const Failure& failure, const FailureHistory& history);
 
   // What follows a printed command to make it use this database again.
   std::vector<std::string> database_flags() const;
@@ -41,6 +41,8 @@ class Workspace {
 
   // Each throws Error when the target is nowhere to be found.
   TargetLocation location_of(const std::string& target) const;
+  TargetLocation location_of(
+      const Failure& failure);  // The build in which it last failed, or one of its kind.
   std::string examples_root_of(const std::string& target) const;
 
  private:

@@ -3,31 +3,22 @@
 
 #include "base/error.hpp"
 #include "base/failure_id.hpp"
-#include "runner/cli/command.hpp"
-#include "runner/project/system.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/command.hpp"
+#include "runner/system/console.hpp"
+#include "runner/system/json_fields.hpp"
+#include "runner/system/system.hpp"
 #include "search/names.hpp"
 
 namespace coppice::detail {
 namespace {
 
-template <class Item, class Convert>
-Json array_from(const std::vector<Item>& items, Convert convert) {
-  Json array = Json::array();
-  for (const Item& item : items) array.push(convert(item));
-  return array;
-}
-
-template <class Value>
-Json object_from(const std::map<std::string, Value>& values) {
-  return Json::object({values.begin(), values.end()});
-}
-
 Json frame_json(const Frame& frame) {
   return Json::object({{"function", frame.function}, {"file", frame.file}, {"line", frame.line}});
 }
 
-Json failure_json(const ReportedFailure& failure) {
+Json place_json(const Frame& frame) { return concat(frame.file, ':', frame.line); }
+
+Json failure_json(const Failure& failure) {
   constexpr const char* sources[] = {"search", "example", "database"};
   return Json::object({{"id", short_id(failure.hash)},
                        {"kind", failure.kind},
@@ -39,28 +30,14 @@ Json failure_json(const ReportedFailure& failure) {
                        {"example", text_or_null(failure.example_path)},
                        {"origin", text_or_null(failure.origin)},
                        {"known", failure.known},
+                       {"unlike_known", text_or_null(failure.unlike_known)},
                        {"saved", failure.saved},
-                       {"unshrunk_input", failure.unshrunk_input},
+                       {"unshrunk_input", failure.unshrunk.value_or(failure.input)},
+                       {"free", Json::array_of(failure.explanation.free)},
+                       {"suspects", array_from(failure.explanation.suspects, place_json)},
                        {"found_after_executions", failure.found_after_executions},
                        {"found_after_seconds", failure.found_after.count()},
                        {"shrink_executions", failure.shrink_executions}});
-}
-
-Json trace_json(const ReportedTrace& trace) {
-  return Json::object({{"frames", Json::array_of(trace.frames)},
-                       {"reached", trace.reached()},
-                       {"frames_reached", trace.progress.frames_reached},
-                       {"reached_after_executions", trace.progress.reached_after_executions},
-                       {"reached_after_seconds", seconds_or_null(trace.progress.reached_after)},
-                       {"example", text_or_null(trace.example_path)},
-                       {"failure", text_or_null(short_id(trace.failure_hash))},
-                       {"provisional", trace.provisional}});
-}
-
-Json labels_json(const SearchResult& search) {
-  Json labels = Json::object();
-  for (const auto& [name, count] : search.labels) labels.set(name, count.executions);
-  return labels;
 }
 
 Json techniques_json(const SearchResult& search) {
@@ -87,6 +64,7 @@ Json property_json(const PropertyRun& run) {
                        {"target", run.target},
                        {"status", status_name(run.status)},
                        {"interrupted", run.interrupted},
+                       {"skip_reason", text_or_null(run.skip_reason)},
                        {"seed", run.seed},
                        {"coverage", run.coverage_kind},
                        {"coverage_points", search.coverage},
@@ -94,8 +72,10 @@ Json property_json(const PropertyRun& run) {
                        {"budget_seconds", seconds_or_null(run.budget)},
                        {"budget_reason", text_or_null(run.budget_reason)},
                        {"replayed", run.replayed},
+                       {"corpus_replayed", search.corpus_run},
                        {"replay_seconds", run.replay_time.count()},
                        {"executions", search.executions},
+                       {"exhaustive", search.is_exhaustive},
                        {"discarded", search.discarded},
                        {"known_hits", search.known_hits},
                        {"search_seconds", search.elapsed.count()},
@@ -107,6 +87,7 @@ Json property_json(const PropertyRun& run) {
                        {"targets", object_from(search.targets)},
                        {"keyframes", object_from(search.keyframes)},
                        {"changes", run.changes},
+                       {"derived_keyframes", run.derived_keyframes},
                        {"techniques", techniques_json(search)},
                        {"notes", messages_json(run, Message::Level::note)},
                        {"warnings", messages_json(run, Message::Level::warning)},
@@ -134,25 +115,6 @@ int with_json_report(const std::optional<std::string>& path, const std::function
     write_plain_file(*path, report.pretty() + '\n');
   }
   return status;
-}
-
-Json run_details(const PropertyRun& run) {
-  const auto sample = [](const SearchProgress& progress) {
-    return Json::array(
-        {progress.elapsed.count(), progress.executions, progress.coverage, progress.corpus_size});
-  };
-  return Json::object({{"seed", run.seed},
-                       {"coverage", run.coverage_kind},
-                       {"interrupted", run.interrupted},
-                       {"budget_reason", text_or_null(run.budget_reason)},
-                       {"replay_seconds", run.replay_time.count()},
-                       {"discarded", run.search.discarded},
-                       {"changes", run.changes},
-                       {"history", array_from(run.search.history, sample)},
-                       {"labels", labels_json(run.search)},
-                       {"targets", object_from(run.search.targets)},
-                       {"keyframes", object_from(run.search.keyframes)},
-                       {"traces", array_from(run.traces, trace_json)}});
 }
 
 }  // namespace coppice::detail

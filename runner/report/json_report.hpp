@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "runner/run/property_run.hpp"
+#include "runner/execute/property_run.hpp"
 
 namespace coppice::detail {
 
@@ -14,13 +14,5 @@ Json json_report(const std::vector<PropertyRun>& runs);
 // Runs a command that fills in a report, and writes that to `path` if there is one. So is an Error, since an
 // earlier run's file would mislead. Returns the exit status.
 int with_json_report(const std::optional<std::string>& path, const std::function<int(Json&)>& command);
-
-// What the database keeps of a run beside its counts.
-Json run_details(const PropertyRun& run);
-
-inline Json seconds_or_null(const std::optional<Seconds>& time) {
-  return time ? Json(time->count()) : Json();
-}
-inline Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace coppice::detail

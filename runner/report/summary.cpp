@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "runner/report/console.hpp"
+#include "runner/system/console.hpp"
 #include "session/honesty.hpp"
 
 namespace coppice::detail {
@@ -15,6 +15,7 @@ namespace {
 std::string verdict_of(const PropertyRun& run) {
   switch (run.status) {
     case RunStatus::passed: break;
+    case RunStatus::skipped: return coloured(Colour::yellow, "was skipped");
     case RunStatus::trace_lost: return coloured(Colour::red, "lost a trace");
     case RunStatus::failed: return coloured(Colour::red, "failed");
     case RunStatus::error: return coloured(Colour::red, "could not be run as written");
@@ -67,6 +68,8 @@ std::string execution_rate(const SearchProgress& progress) {
 }
 
 std::string summarise(const PropertyRun& run) {
+  if (run.status == RunStatus::skipped)
+    return concat(full_name(run.key()), ' ', verdict_of(run), ": ", run.skip_reason);
   const SearchResult& search = run.search;
   return concat(full_name(run.key()), ' ', verdict_of(run), ". ", count_inputs(run.replayed, search),
                 run.known_failures.empty() ? "" : "; " + plural(run.known_failures.size(), "known failure"),

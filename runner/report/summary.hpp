@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/run/property_run.hpp"
+#include "runner/execute/property_run.hpp"
 
 namespace coppice::detail {
 

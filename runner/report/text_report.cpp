@@ -6,9 +6,9 @@
 
 #include "base/failure_id.hpp"
 #include "base/text.hpp"
-#include "runner/project/system.hpp"
-#include "runner/report/console.hpp"
 #include "runner/report/summary.hpp"
+#include "runner/system/console.hpp"
+#include "runner/system/system.hpp"
 
 namespace coppice::detail {
 namespace {
@@ -19,12 +19,12 @@ constexpr Seconds first_log_line{10};
 // A second ID for one failure confuses, so it is told only to someone who may not wait for the first.
 constexpr Seconds slow_shrinking{1};
 
-std::string heading_of(const ReportedFailure& failure) {
+std::string heading_of(const Failure& failure) {
   const std::string id = short_id(failure.hash);
   switch (failure.source) {
-    case ReportedFailure::Source::example: return "example " + printable(failure.example_path);
-    case ReportedFailure::Source::database: return concat("stored failure ", id, " (", failure.origin, ')');
-    case ReportedFailure::Source::search: break;
+    case Failure::Source::example: return "example " + printable(failure.example_path);
+    case Failure::Source::database: return concat("stored failure ", id, " (", failure.origin, ')');
+    case Failure::Source::search: break;
   }
   if (failure.shrink_executions == 0) return "failure " + id;
   return concat("failure ", id, " (shrunk in ", plural(failure.shrink_executions, "execution"), ')');
@@ -39,7 +39,7 @@ std::string stored_failure_commands(const std::string& hash, const std::vector<s
 
 void TextReport::run_started(const PropertyRun& run) {
   print_line(concat(is_first_run_ ? "" : "\n", full_name(run.key()), ", seed ", run.seed));
-  is_first_run_ = false;
+  is_first_run_ = has_announced_search_ = false;
   restart_progress();
 }
 
@@ -70,26 +70,35 @@ void TextReport::replaying(const PropertyRun& run) {
   show_status("Replayed " + plural(run.replayed, "input"));
 }
 
-void TextReport::search_started(const PropertyRun&, const SearchPlan& plan) {
+void TextReport::loading(std::uint64_t run, std::uint64_t stored) {
+  show_progress(concat("Running the stored corpus: ", grouped(run), " of ", plural(stored, "input")));
+}
+
+void TextReport::search_started(const PropertyRun& run, const SearchPlan& plan) {
   budget_ = plan.budget;
   runs_ = plan.runs;
-  restart_progress();
   std::vector<std::string> bounds;
-  if (budget_) bounds.push_back(format_duration(*budget_));
+  if (budget_) bounds.push_back(format_duration(*budget_) + (run.budget_may_grow ? " or more" : ""));
   if (runs_) bounds.push_back(plural(*runs_, "execution"));
+  if (budget_) *budget_ += run.search.elapsed;
+  if (runs_) *runs_ += run.search.executions;
+  if (has_announced_search_) return;  // A further round goes on with it.
+  has_announced_search_ = !plan.is_fresh;
+  restart_progress();
   if (plan.until_traces_reached) {
     return print_line(concat("Searching afresh until ",
                              plan.traces.size() == 1 ? "the trace is" : "every trace is",
                              " reached, for at most ", join(bounds, " or "), '.'));
   }
-  print_line(concat("Searching for ", join(bounds, " or "),
-                    plan.corpus.empty() ? "" : ", from " + plural(plan.corpus.size(), "stored input"), '.'));
+  print_line(concat(
+      "Searching for ", join(bounds, " or "),
+      run.search.corpus_run == 0 ? "" : ", from " + plural(run.search.corpus_run, "stored input"), '.'));
 }
 
 void TextReport::searching(const SearchProgress& progress) {
   std::string left;
   if (budget_) {
-    left = format_duration(*budget_ - progress.elapsed) + " left, ";
+    left = format_duration(std::max(*budget_ - progress.elapsed, Seconds::zero())) + " left, ";
   } else if (runs_) {
     left = plural(*runs_ - std::min(*runs_, progress.executions), "execution") + " left, ";
   }
@@ -100,9 +109,12 @@ void TextReport::searching(const SearchProgress& progress) {
                        progress.coverage + progress.corpus_size > 0 ? found : ""));
 }
 
-void TextReport::failure_found(const ReportedFailure& failure) {
-  print_line(concat("Found a failure after ", plural(failure.found_after_executions, "execution"), " (",
-                    format_duration(failure.found_after), ')', failure.saved ? ", and saved it." : "."));
+void TextReport::failure_found(const Failure& failure) {
+  const std::string when = failure.found_after_executions == 0
+                               ? "among the stored inputs"
+                               : concat("after ", plural(failure.found_after_executions, "execution"), " (",
+                                        format_duration(failure.found_after), ')');
+  print_line(concat("Found a failure ", when, failure.saved ? ", and saved it." : "."));
   untold_id_ = failure.saved ? short_id(failure.hash) : "";
   restart_progress();
 }
@@ -114,9 +126,9 @@ void TextReport::shrinking(std::uint64_t executions, std::uint64_t nodes) {
   show_progress(concat("Shrinking: ", plural(executions, "execution"), ", down to size ", grouped(nodes)));
 }
 
-std::string TextReport::commands_for(const ReportedFailure& failure) const {
+std::string TextReport::commands_for(const Failure& failure) const {
   const std::vector<std::string> by_binary{"--binary", binary_.path};
-  if (failure.source == ReportedFailure::Source::example) {
+  if (failure.source == Failure::Source::example) {
     return concat("Replay: ", pasteable({"replay", failure.example_path}, command_flags_.value_or(by_binary)),
                   '\n');
   }
@@ -131,7 +143,7 @@ std::string TextReport::commands_for(const ReportedFailure& failure) const {
                 pasteable({"promote", "-", "--examples", binary_.settings.get("examples")}), " < test.log\n");
 }
 
-void TextReport::failure_reported(const PropertyRun& run, const ReportedFailure& failure) {
+void TextReport::failure_reported(const PropertyRun& run, const Failure& failure) {
   untold_id_.clear();
   if (failure.known) {
     // Without the value, so that `promote -` takes only what is new from this log.
@@ -144,7 +156,7 @@ void TextReport::failure_reported(const PropertyRun& run, const ReportedFailure&
   }
   print_line(concat('\n', coloured(Colour::red, "FAILED"), ' ', full_name(run.key()), " (",
                     printable(failure.kind), "): ", heading_of(failure)));
-  print_line(describe_failure(failure, run.target, run.property.name));
+  print_line(describe_failure(failure));
   print_line(concat('\n', commands_for(failure), '\n'));
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/run/property_run.hpp"
+#include "runner/execute/property_run.hpp"
 
 namespace coppice::detail {
 
@@ -19,22 +19,24 @@ class TextReport : public RunListener {
   void run_started(const PropertyRun& run) override;
   void message(const Message& message) override;
   void replaying(const PropertyRun& run) override;
+  void loading(std::uint64_t run, std::uint64_t stored) override;
   void search_started(const PropertyRun& run, const SearchPlan& plan) override;
   void searching(const SearchProgress& progress) override;
-  void failure_found(const ReportedFailure& failure) override;
+  void failure_found(const Failure& failure) override;
   void shrinking(std::uint64_t executions, std::uint64_t nodes) override;
-  void failure_reported(const PropertyRun& run, const ReportedFailure& failure) override;
+  void failure_reported(const PropertyRun& run, const Failure& failure) override;
   void run_finished(const PropertyRun& run) override;
 
  private:
   void show_progress(const std::string& text);
   void restart_progress();
-  std::string commands_for(const ReportedFailure& failure) const;
+  std::string commands_for(const Failure& failure) const;
 
   const TestBinary& binary_;
   std::optional<std::vector<std::string>> command_flags_;
   std::set<std::string> warned_;  // A warning about the binary comes with each of its properties.
   std::string untold_id_;         // Of the failure that is being shrunk.
+  bool has_announced_search_ = false;
   bool is_first_run_ = true;
   std::optional<Seconds> budget_;
   std::optional<std::uint64_t> runs_;

@@ -56,10 +56,12 @@ BOOST_AUTO_TEST_CASE(a_block_is_recorded_once_until_it_is_replanted) {
   source.replant();
   BOOST_TEST((observe(source, spin) == first));
 
-  BOOST_TEST(source.address_of(first.begin()->first) ==
+  const PointPlace place = place_of_slot(first.begin()->first).value_or(PointPlace());
+  BOOST_TEST(place.module == resolved_module_path(subject_path));
+  BOOST_TEST(module_named(loaded_modules(), subject_path)->load_bias + place.addresses.begin ==
              reinterpret_cast<std::uintptr_t>(dlsym(RTLD_NEXT, "subject_spin")));
-  BOOST_TEST(source.address_of(binary_slots.slot(watched_subject().front().blocks.size())) == 0U);
-  BOOST_TEST(source.address_of(compiler_slots.slot(0)) == 0U);
+  BOOST_TEST(!place_of_slot(breakpoint_slots.end() - 1));
+  BOOST_TEST(!place_of_slot(signal_slots.first));
 }
 
 BOOST_AUTO_TEST_CASE(a_hit_outside_the_body_is_kept_for_the_body) {
@@ -124,7 +126,6 @@ BOOST_AUTO_TEST_CASE(a_system_library_gives_the_same_results) {
 
 BOOST_AUTO_TEST_CASE(a_module_that_is_not_loaded_is_passed_over) {
   Breakpoints source(std::vector{find_blocks(scenarios_path), watched_subject().front()});
-  BOOST_TEST(source.address_of(binary_slots.slot(0)) == 0U);
   BOOST_TEST(!observe(source, [] { subject_spin(5); }).empty());
 }
 

@@ -108,7 +108,6 @@ BOOST_AUTO_TEST_CASE(wrap_around_and_padding_change_nothing) {
     const SlotCounts edges = spin_edges(source, 100);
     while (kernel.laps() < 3) BOOST_TEST_REQUIRE((spin_edges(source, 100) == edges));
     BOOST_TEST(kernel.paddings >= 3);
-    BOOST_TEST(source.truncated_executions() == 0U);
   }
 }
 
@@ -116,12 +115,11 @@ BOOST_AUTO_TEST_CASE(a_full_ring_keeps_the_start_and_is_armed_again) {
   SteppingKernel kernel;
   Bts source(watched_subject(), kernel, small_ring_bytes);
   const SlotCounts edges = spin_edges(source, 10);
-  for (const std::uint64_t overflows : {1, 2}) {
+  for (int overflow = 0; overflow < 2; ++overflow) {
     const SlotCounts truncated = spin_edges(source, 100'000);
     BOOST_TEST(total_count(truncated) > 255);
     BOOST_TEST(truncated.size() < edges.size());  // The return is lost.
     BOOST_TEST((spin_edges(source, 10) == edges));
-    BOOST_TEST(source.truncated_executions() == overflows);
   }
 }
 
@@ -159,7 +157,8 @@ BOOST_AUTO_TEST_CASE(each_error_of_the_kernel_is_explained) {
     const char* cause;
     const char* remedy;
   } refusals[] = {
-      {&SteppingKernel::open_error, EACCES, "perf_event_paranoid is 3", "sysctl"},
+      {&SteppingKernel::open_error, EACCES, "perf_event_paranoid is 3",
+       "paranoid=1`, or grant CAP_SYS_ADMIN"},
       {&SteppingKernel::open_error, EPERM, "seccomp", "CAP_PERFMON"},
       {&SteppingKernel::open_error, EBUSY, "PT or LBR", "Stop the profiler"},
       {&SteppingKernel::open_error, ENOSYS, "CONFIG_PERF_EVENTS", "breakpoints"},

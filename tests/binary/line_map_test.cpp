@@ -110,12 +110,11 @@ BOOST_AUTO_TEST_CASE(breakpoints_tell_exactly_which_lines_ran) {
       const auto run_lines =
           reinterpret_cast<void (*)(int)>(dlsym(dlopen(library.c_str(), RTLD_NOW), "_Z9run_linesi"));
       Breakpoints source(std::vector{find_blocks(library)});
-      const std::uint64_t load_bias = module_named(loaded_modules(), library)->load_bias;
       check_lines(library, PointKind::breakpoint, [&](int input) {
         source.replant();
         Points points;
         for (const auto& [slot, count] : observe(source, [&] { run_lines(input); })) {
-          points.insert(source.address_of(slot) - load_bias);
+          points.insert(place_of_slot(slot).value_or(PointPlace()).addresses.begin);
         }
         return points;
       });

@@ -146,8 +146,10 @@ BOOST_AUTO_TEST_CASE(ctest_has_the_ordinary_cases_and_each_property_once) {
   };
   expect(ctest({"-N"}), 0,
          {"linked_module.plain\n", "header_only_module.fixtures\n", "linked_module.parked (Disabled)",
-          "linked_module.ordinary_disabled (Disabled)", "Total Tests: 24\n"});
-  expect(ctest({"-N", "-L", "property"}), 0, {"Total Tests: 16\n"});
+          "linked_module.ordinary_disabled (Disabled)", "Total Tests: 28\n"});
+  expect(ctest({"-N", "-L", "property"}), 0, {"Total Tests: 18\n"});
+  expect(ctest({"-R", "declined"}), 0,
+         {"linked_module.declined (Skipped)", "header_only_module.ordinary_declined (Skipped)"});
   expect(ctest({"-L", "quick"}), 0, {"0 tests failed out of 2"});
   expect(ctest({"-R", "failing/ordinary_fails|segfault"}), 8,
          {"4 tests failed out of 4", "as intended", R"({"n": 30})"});

@@ -3,10 +3,9 @@
 #include <boost/test/unit_test.hpp>
 #include <map>
 
-#include "runner/budget/ctest_run.hpp"
-#include "runner/budget/formula.hpp"
-#include "runner/budget/ledger.hpp"
-#include "runner/budget/recorded_traces.hpp"
+#include "runner/execute/recorded_traces.hpp"
+#include "runner/plan/formula.hpp"
+#include "runner/plan/ledger.hpp"
 #include "support/check_error.hpp"
 
 namespace {
@@ -41,7 +40,7 @@ Outcome simulate(double total, const std::vector<Simulated>& properties, std::si
   };
   for (const auto& [demand, stops_after] : properties) {
     if (running.size() == jobs) finish_next();
-    ledger = Ledger::from_json(Json::parse(ledger.to_json().compact()));
+    ledger = Ledger::from_bytes(ledger.to_bytes());
     const double now = outcome.end + overhead / 2 + demand.replay.count();
     const Seconds share = ledger.claim(demand, Seconds(now), std::min(jobs, properties.size()));
     const Seconds wanted = demand.can_grow && demand.weight > 1 ? hour : demand.need;
@@ -110,6 +109,17 @@ BOOST_AUTO_TEST_CASE(properties_that_run_a_change_divide_what_the_others_do_not_
   BOOST_TEST(simulate(20, properties, 2).end <= 20.05);
 }
 
+BOOST_AUTO_TEST_CASE(one_that_still_gains_may_have_what_the_others_do_not_need) {
+  const Demand gaining{"gaining", Seconds(1), 4, {}, true};
+  const auto surplus_beside = [&](double need) {
+    Ledger ledger(Seconds(20), {gaining, {"later", Seconds(need), 4, {}, true}});
+    const Seconds share = ledger.claim(gaining, Seconds(0), 1);
+    return ledger.claim_surplus(gaining.name, share).count();
+  };
+  BOOST_TEST(surplus_beside(1) == 4.5, tolerance(0.02));
+  BOOST_TEST(surplus_beside(30) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_small_need_is_met_beside_a_vast_one) {
   const Outcome outcome = simulate(10, needing({0.5, 3600, 0.5}), 1);
   BOOST_TEST(outcome.searched == (std::vector{0.5, 8.85, 0.5}), tolerance(0.06)
@@ -142,12 +152,6 @@ BOOST_AUTO_TEST_CASE(everyone_gets_some_even_when_nothing_is_left) {
     BOOST_TEST(searched >= least_search_time.count());
 }
 
-BOOST_AUTO_TEST_CASE(only_the_words_that_select_are_run_again) {
-  const std::vector<std::string> kept{"-R", "-E", "--preset=ci", "--rerun-failed"};
-  BOOST_TEST(selecting_words({"ctest", "-j2", "-R", "-E", "-S", "nightly.cmake", "--preset=ci",
-                              "--output-junit", "out.xml", "--rerun-failed"}) == kept);
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(formula)
@@ -176,19 +180,23 @@ BOOST_AUTO_TEST_CASE(the_warm_search_stays_between_floor_and_cap) {
   BOOST_TEST(expected_budget(budget, {cost(1, 1), cost(3, 1)}).count() == 6);
 }
 
-BOOST_AUTO_TEST_CASE(few_rounds_bring_enough_inputs_to_a_change_and_not_many_more) {
+BOOST_AUTO_TEST_CASE(a_change_gets_more_time_the_larger_it_is_and_the_fewer_inputs_reach_it) {
   Budget budget;
   budget.cap = Seconds(60);
-  const std::uint64_t wanted = wanted_runs(budget);
-  for (const double rate : {1.1e5, 4e5, 2e6, 5.9e6}) {
+  const auto seconds_at = [&](double rate, std::size_t lines = 1) {
     Seconds searched(1);
-    const auto runs = [&] { return static_cast<std::uint64_t>(rate * searched.count()); };
-    int rounds = 0;
-    for (; runs() < wanted; ++rounds) searched += further_time(searched, runs(), wanted);
-    BOOST_TEST(rounds >= 1);
-    BOOST_TEST(rounds <= 3);
-    BOOST_TEST(runs() <= wanted + wanted / 4);
-  }
+    const auto needed = [&] {
+      return time_for_change(budget, lines, static_cast<std::uint64_t>(rate * searched.count()), searched);
+    };
+    for (int rounds = 0; searched < needed(); searched += next_round_time(searched, needed()))
+      BOOST_TEST_REQUIRE(++rounds < 12);
+    return searched.count();
+  };
+  BOOST_TEST(seconds_at(1e6) == 1);
+  BOOST_TEST((seconds_at(1e4) > 3 && seconds_at(1e4) < 5));
+  BOOST_TEST((seconds_at(50) >= 20 && seconds_at(50) < 30));
+  BOOST_TEST(seconds_at(10) >= 60);
+  BOOST_TEST((seconds_at(1e4, 1000) > 10 && seconds_at(1e4, 1000) < 15));
 }
 
 BOOST_AUTO_TEST_CASE(only_a_large_rise_is_called_out) {
@@ -199,6 +207,15 @@ BOOST_AUTO_TEST_CASE(only_a_large_rise_is_called_out) {
   BOOST_TEST(!is_much_dearer(cost(0.01, 200), {cost(0.0001, 2)}));
   BOOST_TEST(!is_much_dearer(cost(30, 900000, false), {cost(1, 1000, false)}));
   BOOST_TEST(!is_much_dearer(cost(30, 900000), {}));
+}
+
+BOOST_AUTO_TEST_CASE(a_search_goes_on_while_it_discovers) {
+  SearchResult search;
+  search.elapsed = Seconds(10);
+  search.discoveries = {{Seconds(1), 1000}, {Seconds(9), 1010}};
+  BOOST_TEST(!is_discovering(search));
+  search.discoveries.push_back({Seconds(10), 1011});
+  BOOST_TEST(is_discovering(search));
 }
 
 BOOST_AUTO_TEST_CASE(a_cut_keeps_the_longest_part_that_is_reached) {

@@ -15,7 +15,7 @@ BOOST_FIXTURE_TEST_CASE(a_flaky_failure_is_not_fixed_by_one_lucky_replay, GitPro
 
   dir.remove("worn");
   repo.commit("Mend the scales");
-  expect(check("weigh", {"--budget", "0"}), 0, {"passed every replay"});
+  expect(check("weigh", {"--budget", "0"}), 0, {"passes now"});
   BOOST_TEST(state() == "fixed");
 }
 

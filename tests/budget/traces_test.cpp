@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(another_branch_does_not_cut_a_trace) {
 }
 
 BOOST_AUTO_TEST_CASE(auto_explains_itself_and_keeps_costs_by_commit) {
-  expect(lock(), 0, {"Budget 10ms (auto): there is no trace"});
+  expect(lock(), 0, {"(auto): it has no history"});
   add_story();
   const std::string first = repo.commit("Add a trace");
   expect(lock(), 0, {"Searching afresh", "story.json cost", "No cost on main"});
@@ -136,6 +136,11 @@ BOOST_AUTO_TEST_CASE(ctest_shares_a_total_among_the_tests_that_it_selects) {
   BOOST_TEST(shares({"--test-dir", "build", "-R", "short"}) == (std::vector<double>{33, 50, 100}));
   BOOST_TEST(contains(dir.read("build/Testing/Temporary/LastTest.log"), "vault_props.count passed"));
   BOOST_TEST(shares({"--test-dir", "build", "-R", "short", "-E", "lock"}) == (std::vector<double>{50, 100}));
+  BOOST_TEST(shares({"--test-dir", "build", "-R", "short", "--output-junit", "junit.xml", "-E",
+                     "count|lock"}) == std::vector{100.0});
+  BOOST_TEST(contains(dir.read("build/junit.xml"), "vault_props.weigh passed"));
+  dir.write("build/numbers.txt", "4,5\n");  // Like any file of tests, it is named from the build tree.
+  BOOST_TEST(shares({"--test-dir", "build", "-I", "numbers.txt"}) == (std::vector<double>{50, 100}));
 
   dir.write("CMakePresets.json", R"({"version": 3,
     "configurePresets": [{"name": "ci", "binaryDir": "${sourceDir}/build"}],

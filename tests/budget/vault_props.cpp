@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <coppice/coppice.hpp>
+#include <fstream>
 
 namespace gen = coppice::gen;
 
@@ -10,7 +11,9 @@ namespace {
 bool has_bug = false;
 bool is_stiff = false;
 bool is_worn = false;
-int weighings = 0;
+
+// Outside the process, so that no run of inputs explains it, and outside the files that git sees.
+std::streamoff count_weighing() { return (std::ofstream(".git/weighings", std::ios::app) << '.').tellp(); }
 
 unsigned scrambled(unsigned code) { return (code * 2654435761U ^ code >> 7) * 2246822519U >> 8; }
 }  // namespace
@@ -31,5 +34,5 @@ COPPICE_PROPERTY(lock, (code, gen::integer(0U, 1000000U)), (coins, gen::integer(
 
 COPPICE_PROPERTY(count, (coins, gen::integer(0, 100))) { COPPICE_CHECK(coins <= 100); }
 COPPICE_PROPERTY(weigh, (grams, gen::integer(0, 100))) {
-  COPPICE_CHECK(grams >= 0 && (!is_worn || ++weighings % 7 != 0));
+  COPPICE_CHECK(grams >= 0 && (!is_worn || count_weighing() % 7 != 0));
 }

@@ -103,6 +103,19 @@ BOOST_AUTO_TEST_CASE(rapidjson_misreads_a_double_unless_asked_for_full_precision
   CHECK_CONTAINS(found.output, "COPPICE_CHECK(read_price(json) == price) failed");
 }
 
+BOOST_AUTO_TEST_CASE(a_grammar_finds_that_rapidjson_takes_half_a_surrogate_pair) {
+  const Project project("examples/json_grammar");
+  project.configure_installed(gcc);
+  project.build();
+  check_passes(seeded_search(installed_runner, project.built("minify_props"), "5000"));
+
+  project.configure_installed({"-DCHECK_ENCODING=OFF"});
+  project.build();
+  const RunResult found = seeded_search(installed_runner, project.built("minify_props"), "50000");
+  BOOST_TEST(found.status == 1);
+  CHECK_CONTAINS(found.output, R"({"json": "\"\\udcaa\""})");
+}
+
 BOOST_AUTO_TEST_CASE(kv_store_differs_from_its_model_only_with_the_bug) {
   const Project project("examples/kv_store");
   project.configure_installed(gcc);

@@ -65,10 +65,22 @@ BOOST_AUTO_TEST_CASE(options_and_broken_binaries_in_a_multi_config_build) {
   CHECK_CONTAINS(tests, R"({"name":"PROCESSORS","value":2})");
 
   const std::string binary = project.built("Release/configured");
-  const std::string settings = run_ok({binary, "--list"});
-  for (const std::string& value : Words{"1h30m", "250ms", "1G", "AddressSanitizer", "Release",
-                                        project.source("kept"), project.built("work here")}) {
-    CHECK_CONTAINS(settings, '"' + value + '"');
+  expect(seeded_search(installed_runner, binary, "10"), 0);
+  const RunResult fuzzed = run({installed_runner, "fuzz", project.built(""), "--runs", "10", "--jobs", "1",
+                                "--db", project.built("db")});
+  CHECK_CONTAINS(fuzzed.output, "configured.runs_as_configured");
+  BOOST_TEST(!contains(fuzzed.output, "FAILED"), fuzzed.output);
+  const std::string example = project.source("example.json");
+  write_file(example,
+             R"({"target": "configured", "property": "runs_as_configured", "input": {"unused": true}})");
+  const Words replay = {installed_runner, "replay", example, "--binary", binary, "--db", "none"};
+  expect(run(replay), 0, {"PASSED"});
+  expect(run(replay + Words{"--debug"}), 0, {"runs_as_configured passed"});
+
+  const std::string settings = read_file(binary);
+  for (const std::string& value :
+       Words{"1h30m", "250ms", "1G", "Release", project.source("kept"), project.built("work here")}) {
+    BOOST_TEST(contains(settings, value + '\0'), value);
   }
   CHECK_CONTAINS(read_file(project.built("coppice-tests-Release.txt")), binary + "\n");
 
@@ -102,6 +114,9 @@ BOOST_AUTO_TEST_CASE(mistakes_are_configure_errors) {
            "(values): COVERAGE cannot be 'edges'. Choose auto, pc-guard",
            "(values): JOBS cannot be '0'",
            "(values): SANITIZERS cannot be 'adress'",
+           "(uninitialised): MemorySanitizer needs all code to be built with it",
+           "(other_runtime): the test is compiled with -stdlib=libc++, and this Coppice was built for "
+           "libstdc++",
        }) {
     CHECK_CONTAINS(errors, squeezed(expected));
   }
@@ -116,8 +131,7 @@ BOOST_AUTO_TEST_CASE(packages_hold_the_product_and_name_its_dependencies) {
     return run_ok({"sh", "-c", line}, {.cwd = scratch.path()});
   };
   const std::string depends = shell("dpkg-deb --field *.deb Depends");
-  for (const char* package : {"cmake", "libgit2", "libcapstone", "libsqlite3"})
-    CHECK_CONTAINS(depends, package);
+  for (const char* package : {"cmake", "git", "libcapstone", "libsqlite3"}) CHECK_CONTAINS(depends, package);
   for (const std::string& files : {shell("dpkg-deb --contents *.deb"), shell("tar tf *.tar.gz")}) {
     for (const char* file : {"bin/coppice\n", "libcoppice.a", "include/coppice/coppice.hpp",
                              "cmake/Coppice/CoppiceConfigVersion.cmake"}) {

@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(the_flags_and_fields_of_run) {
                                "--jobs",         "1",       "--coverage",      "pc-guard",
                                "--strategy",     "default", "--keep-going",    "--require-traces",
                                "--shrink-limit", "1m",      "--input-timeout", "1m",
-                               "--memory-limit", "512M",    "--without",       "restarts"},
+                               "--memory-limit", "512M",    "--without",       "chains"},
                     with_bugs),
          1);
   const Json result = results().at(0);

@@ -11,7 +11,7 @@
 #include "runner/binary/block_cache.hpp"
 #include "runner/binary/elf_file.hpp"
 #include "runner/binary/libraries.hpp"
-#include "runner/run/coverage_choice.hpp"
+#include "runner/plan/coverage_choice.hpp"
 #include "search/strategy.hpp"
 #include "support/support.hpp"
 #include "tree/shape_graph.hpp"
@@ -62,9 +62,7 @@ struct Chosen {
     binary.settings = Settings(Json::object(
         {{"uninstrumented", Json::array_of(libraries)}, {"no_instrument", Json::array_of(no_instrument)}}));
     choice = choose_coverage(kind, binary, options, will_search);
-    if (options.binary_coverage.is_null()) return;
-    for (const Json& json : options.binary_coverage.at("modules").items())
-      modules.push_back(WatchedModule::from_json(json));
+    modules = options.binary_coverage.modules;
   }
 
   bool watches(std::string_view function) const {
@@ -145,7 +143,7 @@ BOOST_AUTO_TEST_CASE(stepped_bts_records_find_four_exact_values) {
 BOOST_AUTO_TEST_CASE(guidance_reaches_more_of_zlib_and_leaves_its_results_alone) {
   const TestBinary binary = TestBinary::load(PREBUILT_PROPS);
   SessionOptions options = Chosen("auto", {"z"}).options;
-  options.binary_coverage.set("kind", "breakpoints");
+  options.binary_coverage.kind = "breakpoints";
   options.compiler_coverage = false;
   const auto blocks_reached = [&](const char* strategy) {
     options.strategy = strategy;

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 
 #include "planted.hpp"
@@ -65,6 +66,22 @@ static int calls = 0;
 
 OF_NUMBER(fails_on_third_call) { COPPICE_CHECK(++calls != 3); }
 
+OF_NUMBER(needs_two_before) {
+  static int stage = 0;
+  if (stage == 0 && n >= 900) stage = 1;
+  if (stage == 1 && n >= 300 && n < 400) stage = 2;
+  if (stage == 2 && n >= 600 && n < 700) *nowhere = 0;
+}
+
+// Only the input just before matters.
+COPPICE_PROPERTY(stale_cache, (source, gen::source())) {
+  static std::string last;
+  const std::string text = source.draw("text", gen::string());
+  const bool is_stale = last.size() >= 3 && text.size() == 1;
+  last = text;
+  COPPICE_CHECK(!is_stale);
+}
+
 OF_NUMBER(fails_once_a_process) {
   if (n >= 500) COPPICE_CHECK(++calls > 1);
 }
@@ -99,11 +116,28 @@ COPPICE_PROPERTY(derives_half, (half, gen::map(gen::integer(0, 1000), [](int n) 
 
 OF_NUMBER(creeps) { touched_block(1); }
 
-OF_NUMBER(slow) { sleep_ms(3); }
+OF_NUMBER(is_late) {
+  close(open(std::getenv("SCRATCH_FILE"), O_WRONLY | O_CREAT, 0600));
+  sleep_ms(300);
+}
 
-OF_NUMBER(takes_50ms) { sleep_ms(50); }
+struct Spacious {
+  std::array<char, 16 << 20> bytes;
+};
 
-OF_NUMBER(is_late) { sleep_ms(300); }
+COPPICE_PROPERTY_F(Spacious, has_room, (n, gen::integer(0, 1000))) {
+  COPPICE_CHECK(bytes[static_cast<std::size_t>(n)] == 0);
+}
+
+static void throw_past_noexcept() noexcept { (void)std::vector<int>().at(1); }
+
+OF_NUMBER(child_terminates) {
+  const pid_t child = fork();
+  if (child == 0) throw_past_noexcept();
+  int status = 0;
+  waitpid(child, &status, 0);
+  COPPICE_CHECK(n >= 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
+}
 
 OF_NUMBER(slow_then_hangs) {
   if (n < 500) return sleep_ms(n >= 2 ? 70 : 0);

@@ -33,17 +33,10 @@ BOOST_AUTO_TEST_CASE(late_is_no_failure_and_a_hang_is_one) {
 
 BOOST_AUTO_TEST_CASE(time_spent_stopped_is_no_hang) {
   run_in(DYING_PROPS, "is_late", {"--runs", "2", "--input-timeout", "1s"}, {},
-         R"sh("$@" & runner=$!; sleep 0.2; all="$runner $(cat /proc/$runner/task/*/children)"
+         R"sh("$@" & runner=$!; until [ -e "$SCRATCH_FILE" ]; do sleep 0.02; done
+              all="$runner $(cat /proc/$runner/task/*/children)"
               kill -STOP $all; sleep 1.2; kill -CONT $all; wait $runner)sh")
       .ends_with(0);
-}
-
-BOOST_AUTO_TEST_CASE(five_hundred_slow_examples_outlast_the_budget) {
-  const Examples examples("slow");
-  for (int n = 0; n < 500; ++n)
-    examples.add(std::to_string(n), R"({"input": {"n": )" + std::to_string(n) + "}}");
-  const Outcome outcome = run_property("slow", {"--budget", "1s"});
-  BOOST_TEST(outcome.ends_with(0, {"no time was left to search"}).count("replayed") == 500U);
 }
 
 BOOST_AUTO_TEST_CASE(an_example_reads_the_same_however_it_was_saved) {

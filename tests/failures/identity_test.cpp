@@ -1,4 +1,5 @@
 // One bug is one failure, two bugs are two, and what does not repeat is flaky.
+#include "base/rename.hpp"
 #include "outcome.hpp"
 
 using namespace coppice::test;
@@ -35,14 +36,43 @@ BOOST_AUTO_TEST_CASE(a_known_bug_of_any_kind_is_searched_past) {
 }
 
 BOOST_AUTO_TEST_CASE(a_flaky_failure_keeps_its_first_message_and_input) {
-  for (const auto& [property, message] : Variables{{"fails_on_third_call", "3 != 3"},
-                                                   {"fails_every_other_time", "1 == 0"},
-                                                   {"crashes_in_background", "SIGSEGV"}}) {
+  for (const auto& [property, message] :
+       Variables{{"fails_every_other_time", "1 == 0"}, {"crashes_in_background", "SIGSEGV"}}) {
     const Outcome outcome = run_property(property, {"--runs", "100000000"});
     outcome.ends_with(1, {message, " of 10 reruns"});
     BOOST_TEST(outcome.failure().at("kind").text() == "flaky");
     BOOST_TEST((outcome.failure().at("input") == outcome.failure().at("unshrunk_input")));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_that_needs_earlier_inputs_keeps_the_shortest_run_of_them) {
+  run_property("fails_on_third_call").found({R"(check {"$earlier":[{"n":0},{"n":0}],"n":0})"});
+  run_property("stale_cache")
+      .found({R"(check {"$earlier":[{"source":{"text":["aaa"]}}],"source":{"text":["a"]}})"});
+  const Outcome outcome = run_property("needs_two_before");
+  outcome.found({R"(crash {"$earlier":[{"n":900},{"n":300}],"n":600})"}).says({"passes alone"});
+  BOOST_TEST(
+      run({runner_path(), "replay", "-", "--binary", DYING_PROPS, "--db", "none"}, {.input = outcome.output})
+          .status == 1);
+}
+
+BOOST_AUTO_TEST_CASE(an_example_with_earlier_inputs_has_a_process_to_itself) {
+  const Examples examples("fails_on_third_call");
+  for (const char* name : {"a", "b"}) examples.add(name, R"({"input": {"$earlier": [{"n": 1}], "n": 2}})");
+  run_property("fails_on_third_call", {"--budget", "0"}).ends_with(0);
+
+  const std::string path = examples.add("b", R"({"input": {"$earlier": [{"n": 1}, {"n": 2}], "n": 3}})");
+  run_property("fails_on_third_call", {"--budget", "0"}).ends_with(1, {"3 != 3"});
+  BOOST_TEST(run({DYING_PROPS, "--property", "fails_on_third_call", "--replay", path}).status == 1);
+
+  examples.add("b", R"({"input": {"$earlier": 1, "n": 3}})");
+  run_property("fails_on_third_call", {"--budget", "0"}).ends_with(2, {"write an array of inputs"});
+}
+
+BOOST_AUTO_TEST_CASE(a_rename_reaches_earlier_inputs) {
+  const coppice::detail::Rename rename{{"n"}, "m"};
+  BOOST_TEST(rename.applied_to(Json::parse(R"({"$earlier": [{"n": 1}], "n": 2})")).compact() ==
+             R"({"$earlier":[{"m":1}],"m":2})");
 }
 
 BOOST_AUTO_TEST_CASE(state_between_executions_does_not_mislead_shrinking) {
@@ -56,8 +86,16 @@ BOOST_AUTO_TEST_CASE(an_example_that_fails_only_after_others_is_flaky) {
   run_property("fails_on_third_call", {"--budget", "0"}).found({R"(flaky {"n":3})"}).says({"0 of 10 reruns"});
 }
 
-BOOST_AUTO_TEST_CASE(a_derive_that_omits_a_member_is_explained) {
-  run_property("derives_half").found({R"(check {"half":{"told":500}})"}).says({"names every member"});
+BOOST_AUTO_TEST_CASE(a_large_fixture_and_a_child_that_terminates_are_no_failures) {
+  for (const char* property : {"has_room", "child_terminates"})
+    run_property(property, {"--runs", "5"}).ends_with(0);
+}
+
+BOOST_AUTO_TEST_CASE(a_value_that_lacks_what_fails_is_stored_as_it_was_generated) {
+  const Outcome outcome = run_property("derives_half").ends_with(1, {"names every member", "$tree"});
+  const Examples examples("derives_half");
+  examples.add("a", R"({"input": )" + outcome.failure().at("input").compact() + '}');
+  run_property("derives_half", {"--budget", "0"}).ends_with(1);
 }
 
 BOOST_AUTO_TEST_CASE(a_slow_input_is_not_taken_for_the_hang) {

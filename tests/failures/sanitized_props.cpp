@@ -13,12 +13,25 @@ PLANTED(overflows_integer) { largest = largest + 1; }
 
 static int* make_block() { return new int[4]; }
 static void drop_block(const int* block) { delete[] block; }
+[[gnu::noinline]] static void drop_with_free(void* block) {
+  somewhere = block;
+  std::free(somewhere);
+}
 static int recurse(int depth) { return depth < 0 ? 0 : recurse(depth + 1) + 1; }
 
 PLANTED(overflows_heap) { make_block()[4 + largest % 1] = 1; }
 PLANTED(uses_freed) {
   int* block = make_block();
   drop_block(block);
+  largest = *block;
+}
+// A small quarantine would have let the block go, and the last allocations would have taken it.
+PLANTED(uses_long_freed) {
+  constexpr std::size_t size = 4096;
+  auto* block = static_cast<int*>(std::malloc(size));
+  drop_with_free(block);
+  for (int i = 0; i < 6000; ++i) drop_with_free(std::malloc(size));
+  std::vector<std::vector<char>> taken(3000, std::vector<char>(size));
   largest = *block;
 }
 PLANTED(uses_freed_in_silence) {
@@ -47,6 +60,11 @@ OF_NUMBER(leaks_behind_cache) {
 OF_NUMBER(fills_cache) { cache.push_back(new int(n)); }
 
 OF_NUMBER(leaks_predecessor) { somewhere = make_block(); }
+
+OF_NUMBER(leaks_unlike_predecessor) {
+  static int last = -1;
+  if (std::exchange(last, n) != n) somewhere = make_block();
+}
 
 OF_NUMBER(leaks_when_discarded) {
   cache.push_back(new int(n));

@@ -18,6 +18,33 @@ BOOST_AUTO_TEST_CASE(each_report_is_named_and_shrunk) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_use_is_seen_after_many_megabytes_have_been_freed) {
+  run_in(ADDRESS_PROPS, "uses_long_freed", {"--no-shrink"}).ends_with(1, {"heap-use-after-free"});
+}
+
+BOOST_AUTO_TEST_CASE(suppressions_hold_and_hide_nothing_else) {
+  const ScratchDir dir;
+  const auto file = [&](const char* name, const char* text) {
+    return "suppressions='" + dir.write(name, text) + "'";
+  };
+  const Variables suppressing{
+      {"LSAN_OPTIONS", file("leaks", "leak:make_block\n")},
+      {"UBSAN_OPTIONS", file("undefined", "signed-integer-overflow:sanitized_props.cpp\n")}};
+  for (const char* property : {"leaks", "overflows_integer"})
+    run_in(ADDRESS_PROPS, property, {"--runs", "300"}, suppressing).ends_with(0);
+  const Outcome plain = run_in(ADDRESS_PROPS, "uses_freed", {"--no-shrink"});
+  const Outcome named = run_in(ADDRESS_PROPS, "uses_freed", {"--no-shrink"}, suppressing);
+  named.ends_with(1, {"    drop_block at ", "    make_block at "});
+  BOOST_TEST(named.failure().at("message").text() == plain.failure().at("message").text());
+}
+
+BOOST_AUTO_TEST_CASE(undefined_behaviour_is_fatal_outside_a_worker_too) {
+  const ScratchDir dir;
+  const std::string example = dir.write("example.json", R"({"input":)" + planted_input + "}");
+  expect(run({UNDEFINED_PROPS, "--property", "overflows_integer", "--replay", example}), 1,
+         {"runtime error: "});
+}
+
 BOOST_AUTO_TEST_CASE(a_binary_lists_its_sanitizers) {
   expect(run({ADDRESS_PROPS, "--list"}, {.env = {{"ASAN_OPTIONS", "detect_leaks=0"}}}), 0,
          {R"("AddressSanitizer","LeakSanitizer","UndefinedBehaviorSanitizer")"});
@@ -50,11 +77,14 @@ BOOST_AUTO_TEST_CASE(two_leaks_of_one_input_stay_apart) {
 }
 
 BOOST_AUTO_TEST_CASE(no_input_is_blamed_for_what_it_does_not_leak_alone) {
-  for (const char* property : {"fills_cache", "leaks_when_discarded"}) {
-    const Outcome outcome = run_in(ADDRESS_PROPS, property, {"--runs", "200"});
-    BOOST_TEST(!contains(outcome.ends_with(0).output, "blame"), outcome.output);
-  }
-  run_in(ADDRESS_PROPS, "leaks_predecessor", {"--runs", "20"}).ends_with(0, {"no one input to blame"});
+  for (const char* property : {"fills_cache", "leaks_when_discarded"})
+    run_in(ADDRESS_PROPS, property, {"--runs", "200"}).ends_with(0);
+}
+
+BOOST_AUTO_TEST_CASE(a_leak_that_takes_several_executions_is_a_leak) {
+  run_in(ADDRESS_PROPS, "leaks_predecessor", {"--runs", "20"}).found({R"(leak {"n":0})"});
+  const Outcome outcome = run_in(ADDRESS_PROPS, "leaks_unlike_predecessor", {"--runs", "20"});
+  BOOST_TEST(outcome.ends_with(1, {"does not leak alone"}).failure().at("kind").text() == "leak");
 }
 
 BOOST_AUTO_TEST_CASE(freed_blocks_do_not_use_up_the_memory_limit) {

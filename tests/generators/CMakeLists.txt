@@ -2,6 +2,8 @@
 
 set(examples "${CMAKE_CURRENT_BINARY_DIR}/examples")
 add_property_test(evolving_props SOURCES evolving_props.cpp EXAMPLES "${examples}")
+add_property_test(domain_props SOURCES domain_props.cpp SANITIZERS address
+  EXAMPLES domain/examples SEED_CORPUS domain/seeds DICTIONARY domain/words.dict)
 add_property_test(surface_props SOURCES surface_props.cpp)
 target_compile_definitions(surface_props PRIVATE _GLIBCXX_DEBUG) # The engine is built without it.
 
@@ -30,12 +32,22 @@ foreach(target surface_props self_props)
   add_test(NAME ${target} COMMAND coppice run $<TARGET_FILE:${target}> --runs 1500 --seed 1 --db none)
 endforeach()
 set_tests_properties(self_props PROPERTIES FIXTURES_REQUIRED decimal_comma)
-foreach(target evolving_props surface_props self_props)
+foreach(target domain_props evolving_props surface_props self_props)
   target_compile_options(${target} PRIVATE -O0 -g1)
 endforeach()
 
+find_package(Protobuf REQUIRED)
+protobuf_generate_cpp(message_sources message_headers messages2.proto messages3.proto)
+add_library(test_messages STATIC ${message_sources})
+target_compile_options(test_messages PRIVATE -O0 -g0)
+target_include_directories(test_messages SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(test_messages PUBLIC protobuf::libprotobuf)
+
 coppice_add_suite(generators LIBRARIES coppice_engine
-  SOURCES compile_test.cpp evolution_test.cpp generators_test.cpp laws.cpp storage_test.cpp)
-add_dependencies(generators evolving_props)
+  SOURCES compile_test.cpp domain_test.cpp evolution_test.cpp generators_test.cpp grammars_test.cpp laws.cpp
+          protobuf_test.cpp storage_test.cpp types_test.cpp)
+target_link_libraries(generators PRIVATE test_messages)
+add_dependencies(generators domain_props evolving_props)
 target_compile_definitions(generators PRIVATE GCC_PATH="${COPPICE_GXX}" CLANG_PATH="${COPPICE_CLANGXX}"
+  DOMAIN_PROPS="$<TARGET_FILE:domain_props>"
   EVOLVING_PROPS="$<TARGET_FILE:evolving_props>" EVOLVING_EXAMPLES="${examples}")

@@ -16,7 +16,13 @@ constexpr const char* declarations = R"(
 #include <coppice/coppice.hpp>
 #include <coppice/machine.hpp>
 namespace gen = coppice::gen;
-struct Plain { int x; };
+class Plain { int x; };
+struct Base { int x; };
+struct Child : Base { int y; };
+struct Bits { unsigned low : 3; };
+struct Either { int tag; union { int a; char b; }; };
+enum class Far { near, far = 1 << 20 };
+struct Holder { Far far; };
 enum class Mode { on, off };
 struct Outer { Mode mode; std::vector<Plain> inner; int count; };
 COPPICE_DERIVE(Outer, mode, inner, count)
@@ -24,8 +30,9 @@ COPPICE_DERIVE(Outer, mode, inner, count)
 
 constexpr Mistake mistakes[] = {
     {"COPPICE_PROPERTY(p, (x, gen::any<Plain>())) {}", "Add COPPICE_DERIVE(Type, members...)"},
-    {"COPPICE_PROPERTY(p, (x, gen::any<std::vector<Mode>>())) {}",
-     "Add COPPICE_DERIVE_ENUM(Type, enumerators...)"},
+    {"auto g = gen::any<Child>();", "cannot see the members"},
+    {"auto g = gen::any<Bits>();", "cannot see the members"},
+    {"auto g = gen::any<Either>();", "cannot see the members"},
     {"auto g = gen::record<Outer>();", "Give it a gen::field"},
     {"COPPICE_DERIVE(Mode, on, off)", "use COPPICE_DERIVE_ENUM for an enum"},
     {"COPPICE_PROPERTY(p, (x, 5)) {}", "Wrap a plain value in gen::just"},
@@ -39,7 +46,9 @@ constexpr Mistake mistakes[] = {
 
 std::string first_error(const std::string& output) {
   const std::size_t start = output.find("error: ");
-  return start == std::string::npos ? "" : output.substr(start, output.find('\n', start) - start);
+  if (start == std::string::npos) return "";
+  const std::size_t line = output.rfind('\n', start) + 1;
+  return output.substr(line, output.find('\n', start) - line);
 }
 
 void check_compiler(const std::string& compiler) {
@@ -53,6 +62,13 @@ void check_compiler(const std::string& compiler) {
   const ScratchDir scratch;
   const std::string header = scratch.write("declarations.hpp", declarations);
   run_ok({compiler, "-std=c++20", headers, "-x", "c++-header", header, "-o", header + ".gch"});
+  // As from an installation, where the headers are the system's.
+  const std::string far =
+      scratch.write("far.cpp", std::string(declarations) + "auto g = gen::any<Holder>();");
+  const RunResult refused =
+      run({compiler, "-std=c++20", "-isystem", headers.substr(2), "-fsyntax-only", far});
+  BOOST_TEST(contains(first_error(refused.output), "Add COPPICE_DERIVE_ENUM(Type, enumerators...)"),
+             refused.output);
   for (const Mistake& mistake : mistakes) {
     const RunResult result = run({compiler, "-std=c++20", headers, "-fsyntax-only", "-Wfatal-errors",
                                   "-include", header, scratch.write("mistake.cpp", mistake.code)});

@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(an_opaque_value_is_stored_as_its_tree) {
   const std::string example = promote("money");
   BOOST_TEST(contains(example, R"({"$tree": 7, "$printed": "700 cents"})"), example);
   expect(replay("money", example), 1, {"700 < 700"});
-  expect(replay("money_edited", example), 0, {"it was printed as 700 cents and is now printed as 70 cents"});
+  expect(replay("money_edited", example), 2, {"it was printed as 700 cents and is now printed as 70 cents"});
   expect(replay("money_derived", example), 1, {"700 < 700"});
 }
 
@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(a_stored_call_that_cannot_run_is_reported) {
           "files",
           R"({"input": {"steps": {"$calls": [{"close": {"file": "file1"}}, {"sync": {}}, {"open": {"mode": 1}},
                                                             {"close": {"file": "file9"}}]}}})"),
-      0,
+      2,
       {"call 1, of \"close\", was skipped, since its precondition does not hold", "no rule has that name",
        "\"mode\" that its rule does not take", "no argument \"name\"", "was given file1"});
 }

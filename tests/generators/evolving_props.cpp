@@ -171,6 +171,7 @@ COPPICE_PROPERTY(assuming, (number, gen::integer(0, 9))) { COPPICE_ASSUME(number
 
 COPPICE_PROPERTY(operands) {
   struct Unprintable {
+    Unprintable() {}
     bool operator==(const std::vector<int>&) { return false; }
   } left;
   COPPICE_NOTE(std::optional<Money<1>>(5));

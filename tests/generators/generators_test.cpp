@@ -43,7 +43,6 @@ COPPICE_DERIVE(Block, statements)
 Gen<int> digit() { return gen::integer(0, 9); }
 Gen<Secret> secret() { return gen::construct<Secret>(gen::integer(0, 99)); }
 
-constexpr auto anything = [](const auto&) { return true; };
 bool is_digit(int value) { return value >= 0 && value <= 9; }
 
 auto digits(std::size_t least, std::size_t most) {
@@ -173,6 +172,32 @@ BOOST_AUTO_TEST_CASE(alternatives) {
        {10});
   CHECK_ERROR(gen::element_of(std::vector<int>()), "give it at least one");
   CHECK_ERROR(gen::one_of(gen::weighted(0, digit())), "a weight above 0");
+}
+
+BOOST_AUTO_TEST_CASE(shrinking_across_alternatives_ends_at_the_fewest_elements) {
+  const auto three_large = [](const std::vector<int>& values) {
+    return std::ranges::count_if(values, [](int value) { return value > 1000; }) >= 3;
+  };
+  const auto few = gen::vector(gen::any<int>(), 0, 10);
+  const auto many = gen::vector(gen::any<int>(), 50, 100);
+  for (const auto& generator : {gen::one_of(few, many), gen::one_of(many, few)})
+    BOOST_TEST(minima(generator, three_large) == "[1001,1001,1001]");
+  BOOST_TEST(minima(gen::one_of(std::vector(50, 2000), few), anything) == "[]");
+  BOOST_TEST(minima(gen::one_of(gen::string(20, 30), gen::string(1, 5)), anything) == R"("a")");
+  BOOST_TEST(minima(gen::one_of("first", "b"), anything) == R"("first")");
+}
+
+BOOST_AUTO_TEST_CASE(a_unique_vector_compares_few_pairs) {
+  static std::size_t comparisons = 0;
+  struct Key {
+    int number;
+    bool operator==(const Key& other) const { return ++comparisons, number == other.number; }
+    std::strong_ordering operator<=>(const Key& other) const {
+      return ++comparisons, number <=> other.number;
+    }
+  };
+  simplest_form(gen::unique_vector(gen::construct<Key>(gen::integer(0, 4000)), 2000));
+  BOOST_TEST(comparisons < 200'000U);
 }
 
 BOOST_AUTO_TEST_CASE(weights_shift_fresh_values) {

@@ -3,8 +3,10 @@
 #include <boost/test/unit_test.hpp>
 #include <set>
 
+#include "base/text.hpp"
 #include "mutate/mutator.hpp"
 #include "shrink/shrinker.hpp"
+#include "value/lending.hpp"
 
 using namespace coppice::detail;
 
@@ -80,7 +82,7 @@ class LawChecker {
     BOOST_REQUIRE_MESSAGE(inversion.fit != Fit::excluded, "excluded by its own generator: " << text);
     BOOST_REQUIRE_MESSAGE(inversion.fit == Fit::exact || !expectations_.inverts, "no tree for " << text);
     building.start(Filling::simplest);
-    if (inversion.fit == Fit::exact)
+    if (inversion.has_tree())
       BOOST_REQUIRE_MESSAGE(identity(thaw(inversion.tree, shape_)) == original,
                             "the wrong tree for " << text);
   }
@@ -89,11 +91,11 @@ class LawChecker {
   void check_shrinking(const Tree& start) const {
     int candidates = 0;
     shrink(start, shape_, [&](const Node& candidate) -> Attempt {
-      if (++candidates > candidates_per_shrink) return {Attempt::Verdict::stop, {}};
+      if (++candidates > candidates_per_shrink) return {Verdict::interrupted, {}};
       const std::optional<Node> tree = built(candidate, Filling::simplest, "shrunk");
-      if (!tree) return {Attempt::Verdict::discarded, {}};
-      if (hash_tree(*tree) % 3 != 0) return {Attempt::Verdict::no_use, {}};
-      return {Attempt::Verdict::same_failure, Tree(*tree)};
+      if (!tree) return {Verdict::discarded, {}};
+      if (hash_tree(*tree) % 3 != 0) return {Verdict::passed, {}};
+      return {Verdict::failed, Tree(*tree)};
     });
   }
 
@@ -102,7 +104,12 @@ class LawChecker {
   const std::function<bool(const Node&)>& in_range_;
   Expectations expectations_;
   Habits habits_;
-  Dictionary dictionary_{{0, 255, 1000, UINT64_MAX}, {"word", "\xff\xc3"}};
+  Dictionary dictionary_ = [] {
+    Dictionary known({"word", "\xff\xc3"});
+    known.numbers = {0, 255, 1000, UINT64_MAX};
+    known.literals = {"literal"};
+    return known;
+  }();
   Mutator mutator_{{}, false};
   std::set<std::string> seen_;
 };
@@ -112,6 +119,28 @@ class LawChecker {
 void check_laws(const Spec& generator, const std::function<bool(const Node&)>& in_range,
                 Expectations expectations) {
   LawChecker(generator, in_range, expectations).check();
+  recall_lent();
+}
+
+std::string minima_of(const Spec& generator, const std::function<bool(const Node&)>& fails) {
+  constexpr int starts = 12;
+  const Shape& shape = shape_of(generator);
+  const auto attempt = [&](const Node& candidate) -> Attempt {
+    building.start(Filling::simplest);
+    const Node tree = thaw(candidate, shape);
+    return fails(tree) ? Attempt{Verdict::failed, Tree(tree)} : Attempt{Verdict::passed, {}};
+  };
+  std::set<std::string> ends;
+  Random random(1);
+  for (int found = 0, tries = 0; found < starts && tries < 20'000; ++tries) {
+    const ScratchScope scratch;
+    const Attempt start = attempt(TreeMaker(random, {}).make(shape, 40));
+    if (start.verdict != Verdict::failed) continue;
+    ++found;
+    ends.insert(write_value_json(generator, *shrink(start.built, shape, attempt).tree).compact());
+  }
+  recall_lent();
+  return join({ends.begin(), ends.end()}, " or ");
 }
 
 std::string simplest_form(const Spec& generator) {

@@ -3,9 +3,8 @@
 #include <limits>
 #include <map>
 
-#include "generators/values.hpp"
+#include "generators/laws.hpp"
 #include "support/check_error.hpp"
-#include "tree/nodes.hpp"
 
 using coppice::detail::Fit;
 
@@ -27,17 +26,6 @@ struct Swapped {
 };
 COPPICE_DERIVE(Swapped, second, first)
 
-// Both directions, which for a float or a variant's index says more than == would.
-template <class T>
-void check_form(const T& value, const std::string& text) {
-  BOOST_TEST(stored_form(value) == text);
-  using namespace coppice::detail;
-  const ScratchScope scratch;
-  Reading reading;
-  BOOST_TEST(same_tree(read_value_json(type_spec<T>(), Json::parse(text), "x", reading), write_value(value)),
-             text);
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(storage)
@@ -48,7 +36,7 @@ BOOST_AUTO_TEST_CASE(structures) {
   check_form(std::tuple(1, std::vector{true}), "[1,[true]]");
   check_form(std::map<std::string, int>{{"a", 1}}, R"([["a",1]])");
   check_form(static_cast<::Kind>(3), "3");
-  check_form(Unnamed::seven, "7");
+  check_form(Unnamed::seven, R"("seven")");
 }
 
 BOOST_AUTO_TEST_CASE(variants_and_optionals) {
@@ -92,7 +80,7 @@ BOOST_AUTO_TEST_CASE(a_value_outside_the_range_loads_unchanged) {
 BOOST_AUTO_TEST_CASE(a_value_is_mutated_only_through_a_tree_that_rebuilds_it) {
   const auto squares = gen::map(gen::integer(0, 40'000), [](int root) { return root * root; });
   BOOST_CHECK(load(squares, "1").fit == Fit::exact);
-  BOOST_CHECK(load(squares, "49").fit == Fit::unknown);
+  BOOST_CHECK(load(squares, "49").fit == Fit::partial);
   BOOST_TEST(load(squares, "49").value == 49);
 }
 

@@ -63,6 +63,9 @@ struct Document {
   const Document* end() const { return this + 1; }
   std::size_t size() const { return 1; }
   void erase(const Document*) {}
+
+ private:
+  [[maybe_unused]] int kind_ = 0;
 };
 static_assert(!coppice::detail::describable<Document>);
 
@@ -70,6 +73,14 @@ struct Labelled : std::vector<int> {
   std::string label;
 };
 static_assert(!coppice::detail::describable<Labelled>);
+
+// No derive, and nothing that is a constant expression.
+struct Section {
+  std::map<std::string, Section> sections;
+  std::unique_ptr<Section> next;
+  library::Account account;
+  enum class Style : char { plain, bold } style;
+};
 
 std::vector<int> table;
 }  // namespace
@@ -84,6 +95,11 @@ COPPICE_PROPERTY(derives_stand_anywhere, (point, gen::any<library::Point>()),
   COPPICE_CHECK(coppice::detail::show(size).starts_with("{\"width\""));
 }
 }  // namespace outer::inner
+
+COPPICE_PROPERTY(aggregates_need_no_derive, (section, gen::any<Section>())) {
+  COPPICE_CHECK(coppice::detail::show(section).find("\"sections\"") != std::string::npos);
+  COPPICE_CHECK(coppice::detail::show(Section::Style::bold) == "\"bold\"");
+}
 
 COPPICE_PROPERTY(members,
                  (point, gen::record<library::Point>(gen::field(&library::Point::shade, gen::integer(0, 9)))),

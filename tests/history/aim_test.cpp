@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(changed_lines_are_aimed_at_and_reported) {
   expect_text(elsewhere.read("summary"),
               {"Earlier\n", "Later\n", "2 passed", "ran 2 of", "postage.cpp:7", "postcode.cpp:10",
                "binary: <code>till.cpp"},
-              {"1 passed", "postage.cpp:6", "postcode.cpp:9"});
+              {"1 passed", "reached <code>postage.cpp:6", "; postcode.cpp:9"});
   expect_text(report(), {"<td>6</td><td>run</td><td>  if (grams &gt; 50000) {", "<td>10</td><td>not reached",
                          "till.cpp"});
 
@@ -72,8 +72,8 @@ BOOST_AUTO_TEST_CASE(changed_lines_are_aimed_at_and_reported) {
   BOOST_TEST(lines_in(said(), "postage.cpp", "run") == "[6]");
 }
 
-// No machine runs the 50,000 inputs that this cap asks for within the floor.
-BOOST_AUTO_TEST_CASE(auto_searches_on_where_a_traced_property_runs_changed_code) {
+// No machine runs as many inputs within the floor as this cap asks for.
+BOOST_AUTO_TEST_CASE(auto_searches_on_where_a_property_runs_changed_code) {
   const auto search_auto = [&](const Words& property) {
     const RunResult result =
         coppice(Words{"run", dir.path("build/post_props"), "--seed", "1", "--min-budget", "1ms",
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(auto_searches_on_where_a_traced_property_runs_changed_code)
     expect(result, 0);
     return result.output;
   };
-  const std::string searches_on = "in all (auto): it runs changed code";
+  const std::string searches_on = "(auto): it runs changed code";
   dir.write("regressions/post_props/heavier_costs_more/story.json", R"({"trace": ["weighed"]})");
   repo.commit("Add a trace");
   configure();
@@ -90,20 +90,72 @@ BOOST_AUTO_TEST_CASE(auto_searches_on_where_a_traced_property_runs_changed_code)
   insert_before("postcode.cpp", "  int district", "  if (*postcode == '!') return -1;\n");
   build();
   expect_text(search_auto(postage), {}, {"runs changed code"});
-  expect_text(search_auto(postcodes), {"if it had a trace"}, {searches_on});
-  BOOST_TEST(said().at("budget_seconds").as_double() == 0.001);
+  expect(search(postcodes), 0);
+  expect_text(search_auto(postcodes), {"Searching for 1ms or more", searches_on});
 
   insert_before("postage.cpp", "  if (express)", "  if (grams > 1000) ++cents;\n");
   build();
-  expect_text(search_auto(postage), {searches_on, "postage.cpp:6"});
+  expect_text(search_auto(postage), {searches_on, "story.json cost"});
   BOOST_TEST(said().at("budget_seconds").as_double() > 0.001);
   expect(coppice({"status"}), 0, {"or more if it runs changed code", searches_on});
 
   repo.commit("Round up");
-  expect_text(search_auto(postage), {"An earlier run has searched"}, {searches_on});
+  expect_text(search_auto(postage), {"an earlier run has searched"}, {searches_on});
   insert_before("postage.cpp", "  if (express)", "  if (grams > 1500) ++cents;\n");
   build();
   expect_text(search_auto(postage), {searches_on});
+}
+
+// Each property would take the whole cap, since it is too slow to run enough inputs.
+BOOST_AUTO_TEST_CASE(a_desk_shares_one_cap_and_the_next_run_goes_on) {
+  dir.write("CMakeLists.txt",
+            dir.read("CMakeLists.txt") +
+                "add_property_test(desk_props SOURCES post_props.cpp LIBRARIES postage postcode "
+                "MIN_BUDGET 10ms MAX_BUDGET 400ms)\n");
+  repo.commit("Add a target");
+  configure();
+  for (const auto& [file, anchor] :
+       {std::pair{"postage.cpp", "  int cents"}, {"postcode.cpp", "  int district"}}) {
+    insert_before(file, anchor, "  usleep(2000);\n");
+    insert_before(file, "#include", "#include <unistd.h>\n");
+  }
+  run_ok({"cmake", "--build", dir.path("build"), "--target", "desk_props"});
+  const auto budgets = [&](const Variables& variables) {
+    const RunResult result =
+        run({"ctest", "--test-dir", "build", "-V", "-R", "desk_props"}, {dir.path(), environment(variables)});
+    expect(result, 0);
+    return result.output;
+  };
+  const Variables desk{{"CI", ""}};
+  expect_text(budgets(desk), {"Budget 210ms (auto)", "Budget 110ms (auto)", "the next run will go on"});
+  expect_text(budgets(desk), {"the cap ended the search", "the next run will go on"});
+  expect_text(budgets({{"CI", "true"}}), {"an earlier run has searched", "the cap ended the search"},
+              {"will go on"});
+}
+
+BOOST_AUTO_TEST_CASE(a_change_brings_its_words_and_counts_through_its_names) {
+  insert_before("postcode.cpp", "int district_of", R"(#include <functional>
+#include <string>
+static const char* const forces[] = {
+    "BFPO",
+};
+)");
+  insert_before("postcode.cpp", "  while (",
+                R"(  static const std::size_t hash = std::hash<std::string>()(forces[0]);
+  if (std::hash<std::string>()(postcode) == hash && *forces[0] != 'B') return 100;
+)");
+  repo.commit("Know the forces");
+  configure();
+  const auto change_to = [&, text = dir.read("postcode.cpp")](const char* name) {
+    dir.write("postcode.cpp", std::string(text).replace(text.find("BFPO"), 4, name));
+    build();
+  };
+  change_to("BFPS");
+  expect(search(postcodes), 0);
+  BOOST_TEST(aimed_executions(said()) > 0U);
+  change_to(R"(H.M.\x53. Ark)");
+  expect(search(postcodes + Words{"--db", "none"}), 0);
+  expect(search(postcodes), 1, {"H.M.S. Ark"});
 }
 
 // Under a total, the corpus is first run to learn whether it reaches the change.
@@ -117,6 +169,32 @@ BOOST_AUTO_TEST_CASE(a_failure_is_reported_even_if_only_the_weighing_meets_it) {
   insert_before("postage.cpp", "  if (express)", "  if (std::remove(\"" + fuse + "\") == 0) throw 1;\n");
   build();
   expect(search(postage, {{"COPPICE_TOTAL_BUDGET", "10m"}}), 1, {"(flaky)"});
+}
+
+// Clang gives line 10 no point of its own, and no failing input gets as far as the next one.
+BOOST_AUTO_TEST_CASE(a_line_that_only_a_failing_input_ran_is_reached) {
+  configure();
+  repo.branch("fatal");
+  insert_before("postage.cpp", "int postage_cents", "#include <cstdlib>\n");
+  insert_before("postage.cpp", "  if (express)", R"(  static const char* const how = std::getenv("HOW");
+  volatile int* nowhere = nullptr;
+  if (grams > 20000) {
+    cents += 1;
+    cents += [&] { if (*how == 't') throw 1; while (*how == 'h') cents = 0; return *nowhere; }();
+    if (cents == 7)
+      cents = 8;
+  }
+)");
+  build();
+  const Words quick{"--input-timeout", "200ms", "--shrink-limit", "0"};
+  for (const char* how : {"hang", "throw", "crash"}) {
+    expect(search(postage + quick + Words{"--db", elsewhere.path(how)}, {{"HOW", how}}), 1);
+    BOOST_TEST(lines_in(said(), "postage.cpp", "missed") == "[12,13,14]",
+               how << said().at("changes").compact());
+  }
+  expect(search(postage + quick + Words{"--db", elsewhere.path("crash")}, {{"HOW", "crash"}}), 1);
+  BOOST_TEST(said().at("executions").as_uint() == 0U);
+  BOOST_TEST(contains(lines_in(said(), "postage.cpp", "run"), "10,11"));
 }
 
 BOOST_AUTO_TEST_CASE(a_failure_is_new_or_known_on_the_base) {
@@ -154,6 +232,7 @@ BOOST_AUTO_TEST_CASE(a_failure_is_new_or_known_on_the_base) {
   repo.commit("Document");
   BOOST_TEST(standing() == "known on main.");
   BOOST_TEST(!is_listed_as_new());
+  expect_text(search(postage, {{"GITHUB_ACTIONS", "true"}}).output, {"\n::notice "}, {"::error"});
 
   repo.checkout("main");
   repo.git({"revert", "--no-edit", guilty});

@@ -1,5 +1,5 @@
-// Runs the commands in examples/ci, as they stand there. The test plays the service: it clones, sets the
-// variables and carries the cache. The installed Coppice stands for the step that would install it.
+// Runs the commands in examples/ci, as they stand there. The test plays the service: it clones and sets
+// the variables. The installed Coppice stands for the step that would install it.
 #include "post_project.hpp"
 
 using namespace coppice::test;
@@ -63,24 +63,25 @@ struct Pipeline : PostProject {
   }
 
   // Returns the log of the pull request's job.
-  std::string follow(const CiJob& nightly, const CiJob& pull_request, Variables variables) const {
+  std::string follow(const CiJob& default_branch, const CiJob& pull_request, Variables variables) const {
     run_ok({"sh", "-c",
             "for n in $(seq 60); do git -c user.name=Test -c user.email=test@example.com "
             "-c commit.gpgsign=false commit -q --allow-empty -m $n; done"},
            {.cwd = dir.path()});
-    expect(nightly.run_in(dir.path(), {{"COPPICE_BUDGET", "20ms"}, {"COPPICE_SEED", "1"}}), 0);
+    repo.git({"remote", "add", "origin", "file://" + dir.path()});
+    expect(default_branch.run_in(dir.path(), {{"COPPICE_BUDGET", "20ms"}, {"COPPICE_SEED", "1"}}), 0);
 
     repo.branch("surcharge");
     add_bug();
     repo.commit("Add a surcharge");
     const std::string clone = shallow_clone("job", "surcharge");
-    run_ok({"cp", "-R", dir.path("coppice-cache"), clone});
     // The property that has the bug searches until it fails, and the other is left out.
     elsewhere.write("job/build/CTestCustom.cmake",
                     "set(CTEST_CUSTOM_TESTS_IGNORE post_props.districts_are_small)\n");
     variables.insert({{"COPPICE_BUDGET", "10m"}, {"COPPICE_SEED", "1"}, {"CI", "true"}});
     const RunResult job = pull_request.run_in(clone, variables);
-    expect(job, 8, {"stored input", "changed since main", "is new: never seen on main"});
+    expect(job, 8,
+           {"Pulled the corpus", "from the corpus", "changed since main", "is new: never seen on main"});
     expect_text(elsewhere.read("job/coppice-results/index.html"),
                 {"1 new", "Add a surcharge", "grams == 2000"});
     expect_text(elsewhere.read("job/build/junit.xml"), {"\"grams\": 2000"});
@@ -107,7 +108,7 @@ struct Pipeline : PostProject {
 BOOST_FIXTURE_TEST_SUITE(recipes, Pipeline)
 
 BOOST_AUTO_TEST_CASE(github_actions) {
-  const std::string log = follow(github_job("nightly"), github_job("pull-request"),
+  const std::string log = follow(github_job("default-branch"), github_job("pull-request"),
                                  {{"GITHUB_ACTIONS", "true"},
                                   {"GITHUB_BASE_REF", "main"},
                                   {"GITHUB_HEAD_REF", "surcharge"},
@@ -120,9 +121,13 @@ BOOST_AUTO_TEST_CASE(github_actions) {
 }
 
 BOOST_AUTO_TEST_CASE(gitlab_ci) {
-  const std::string log =
-      follow(gitlab_job("nightly"), gitlab_job("merge-request"),
-             {{"CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main"}, {"CI_COMMIT_REF_NAME", "surcharge"}});
+  run_ok({"ln", "-s", dir.path(), elsewhere.path("upstream.git")});
+  const std::string log = follow(gitlab_job("default-branch"), gitlab_job("merge-request"),
+                                 {{"CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main"},
+                                  {"CI_COMMIT_REF_NAME", "surcharge"},
+                                  {"CI_REPOSITORY_URL", "file://" + elsewhere.path("a/fork.git")},
+                                  {"CI_PROJECT_PATH", "a/fork"},
+                                  {"CI_MERGE_REQUEST_PROJECT_PATH", "upstream"}});
   expect_text(log, {}, {"::error"});
   expect_promotions(log);
 }

@@ -15,7 +15,8 @@ using Variables = std::map<std::string, std::string>;
 inline Variables environment(Variables variables = {}) {
   for (const char* name : detail::base_variables) variables.try_emplace(name);
   for (const char* name : detail::branch_variables) variables.try_emplace(name);
-  for (const char* name : {"GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"})
+  for (const char* name :
+       {"GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "GITLAB_CI", "JENKINS_URL"})
     variables.try_emplace(name);
   variables["PATH"] = detail::concat(INSTALL_PREFIX "/bin:", std::getenv("PATH"));
   return variables;

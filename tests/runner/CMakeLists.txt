@@ -14,7 +14,7 @@ target_compile_options(shop_props PRIVATE -O0)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES)
 
 coppice_add_suite(runner LIBRARIES coppice_corpus
-  SOURCES run_test.cpp commands_test.cpp store_test.cpp protocol_test.cpp)
+  SOURCES run_test.cpp commands_test.cpp store_test.cpp reach_test.cpp protocol_test.cpp team_test.cpp)
 add_dependencies(runner shop_props)
 target_compile_definitions(runner PRIVATE
   PROJECT_LINK="${project_link}" PROPS="$<TARGET_FILE:shop_props>" PROPS_TARGET="shop_props")

@@ -1,4 +1,5 @@
 // The commands that work on what runs have found.
+#include "base/text.hpp"
 #include "project.hpp"
 
 using namespace coppice::test;
@@ -27,7 +28,7 @@ BOOST_AUTO_TEST_CASE(bash_completes_commands_flags_values_and_ids) {
         Words{"bash", "-c", script, source_dir() + "/runner/cli/coppice.bash", runner_path()} + words,
         {.cwd = dir.path()});
   };
-  BOOST_TEST(completed({"re"}) == "replay report");
+  BOOST_TEST(completed({"re"}) == "replay report rename");
   BOOST_TEST(completed({"run", "--s"}) == "--seed --shard --strategy --shrink-limit");
   BOOST_TEST(completed({"fuzz", "--coverage", "b"}) == "bts breakpoints");
   BOOST_TEST(completed({"show", ""}) == "");
@@ -124,7 +125,7 @@ BOOST_AUTO_TEST_CASE(a_junit_file_gives_the_exact_value) {
   dir.remove("regressions");
   expect(coppice({"promote", "build/junit.xml", "--name", "promoted"}), 0);
   BOOST_TEST(Json::parse(dir.read("regressions/shop_props/names/promoted.json")).at("input").compact() ==
-             input);
+             Json::parse(input).compact());
 }
 
 BOOST_AUTO_TEST_CASE(an_altered_log_is_refused) {
@@ -208,4 +209,18 @@ BOOST_FIXTURE_TEST_CASE(without_git_the_database_is_in_the_build_tree, PlainProj
   BOOST_TEST(listed().at(0).at("first_commit").is_null());
   expect(paste(text_after(check("prices").output, "Replay: ")), 1, {id});
   expect(coppice({"promote", id}), 0, {"regressions/shop_props/prices"});
+}
+
+BOOST_FIXTURE_TEST_CASE(no_property_takes_two_of_githubs_ten_errors, GitProject) {
+  for (const char* bug : {"bug", "other_bug"}) dir.write(bug, "");
+  add_example("prices/dear", R"({"input": {"cents": 1000}})");
+  add_example("prices/aborts", R"({"input": {"cents": 60}})");
+  add_example("names/markup", R"({"input": {"name": "<a>"}})");
+  const std::string log =
+      coppice({"run", PROPS}, {.env = {{"GITHUB_ACTIONS", "true"}, {"GITHUB_STEP_SUMMARY", ""}}}).output;
+  Words levels;
+  for (const std::string_view line : coppice::detail::lines_of(log)) {
+    if (line.starts_with("::")) levels.emplace_back(line.substr(0, line.find(' ')));
+  }
+  BOOST_TEST(levels == (Words{"::error", "::error", "::warning"}), log);
 }

@@ -1,11 +1,10 @@
 // A runner and a test binary of different protocol versions refuse each other.
-#include <sys/socket.h>
 
 #include <array>
 
 #include "base/text.hpp"
 #include "project.hpp"
-#include "protocol/channel.hpp"
+#include "protocol/messages.hpp"
 #include "session/process.hpp"
 #include "session/shared_memory.hpp"
 #include "session/test_binary.hpp"
@@ -29,18 +28,19 @@ BOOST_AUTO_TEST_CASE(the_runner_refuses_an_older_or_newer_binary) {
 BOOST_AUTO_TEST_CASE(a_worker_refuses_an_older_or_newer_runner) {
   using namespace coppice::detail;
   for (const int version : {0, protocol_version, 999}) {
-    std::array<int, 2> sockets{};
-    BOOST_TEST_REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) == 0);
+    const std::array<int, 2> sockets = connected_sockets();
     const SharedMemory memory;
-    Channel channel(sockets[0]);
-    const Process worker(
-        {{PROPS}, {concat(worker_variable, '=', sockets[1], ',', memory.id())}, "", sockets[1]});
+    ToWorker channel(sockets[0]);
+    Process worker({{PROPS},
+                    {concat(worker_variable, '=', sockets[1], ',', memory.id(), ',', version)},
+                    "",
+                    sockets[1]});
     close(sockets[1]);
-    channel.send(message("start", {{"protocol", version}}));
+    channel.send(message::Start{});
 
     const bool answers = channel.receive().has_value();
     BOOST_TEST(answers == (version == protocol_version));
-    if (!answers) BOOST_TEST(contains(memory.status().incident.message.view(), "another release of Coppice"));
+    if (!answers) BOOST_TEST(contains(worker.output(), "another release of Coppice"));
   }
 }
 

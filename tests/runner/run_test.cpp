@@ -160,13 +160,15 @@ BOOST_AUTO_TEST_CASE(a_flag_beats_the_environment_which_beats_cmake) {
   BOOST_TEST(budget({"--budget", "auto", "--min-budget", "30ms"}, variable) == "0.03");
   BOOST_TEST(budget({"--runs", "5"}, variable) == "null");
   BOOST_TEST(budget({"--budget", "1h"}, {.env = {{"COPPICE_TOTAL_BUDGET", "0"}}}) == "0");
-  expect(check("names"), 0, {"nothing to replay"});
-  expect(check("names", {"--budget", "auto", "--min-budget", "0"}), 0, {"nothing was tested"});
+  expect(check("names"), 0, {"there was no search", "from the corpus"});
+  expect(check("names", {"--budget", "auto", "--min-budget", "0", "--db", "none"}), 0,
+         {"nothing was tested"});
 }
 
-BOOST_AUTO_TEST_CASE(replay_outlasts_the_budget) {
+BOOST_AUTO_TEST_CASE(replay_takes_nothing_from_a_fixed_budget) {
   for (const std::string n : {"1", "2", "3"}) add_example("slow/" + n, "{\"input\": {\"n\": " + n + "}}");
-  expect(check("slow", {"--budget", "10ms"}), 0, {"no time was left to search", "3 replayed, 0 new"});
+  expect(check("slow", {"--budget", "10ms"}), 0, {"Searching for 10ms", "3 replayed"});
+  BOOST_TEST(said().at("executions").as_uint() > 0U);
 }
 
 BOOST_AUTO_TEST_CASE(mistakes_exit_2_with_the_cause) {
@@ -192,17 +194,14 @@ BOOST_AUTO_TEST_CASE(an_error_prevails_over_a_failure) {
          {"shop_props.starved could not be run", "4 properties: 1 error, 1 failed, 2 passed"});
 }
 
-BOOST_AUTO_TEST_CASE(orphaned_examples_are_reported) {
-  add_example("old_name/a", R"({"input": {"cents": 1}})");
-  add_example("prices/by_hand/a", R"({"input": {"cents": 1}})");
+BOOST_AUTO_TEST_CASE(an_example_outside_the_folder_of_a_property_is_an_error) {
   add_example("loose", R"({"input": {"cents": 1}})");
-  expect(check("prices"), 0,
-         {"warning", "/old_name never run", "/by_hand never run", "/shop_props never run"});
+  expect(check("prices"), 2, {"loose.json never runs"});
 }
 
 BOOST_AUTO_TEST_CASE(missing_sources_are_reported) {
   unlink(PROJECT_LINK);
-  expect(check("prices"), 0, {"warning", "no checked-in example runs"});
+  expect(check("prices", {"--db", "none"}), 0, {"warning", "no checked-in example runs"});
 }
 
 BOOST_AUTO_TEST_CASE(a_lost_trace_warns_unless_it_is_required) {
@@ -226,12 +225,12 @@ BOOST_AUTO_TEST_CASE(a_damaged_database_hides_no_failure) {
 BOOST_AUTO_TEST_CASE(an_interrupt_keeps_the_results_and_is_no_pass) {
   // The shell becomes the runner, since a job in the background would ignore SIGINT. It gets two
   // signals at once, as from `timeout`.
-  const std::string script = R"((until grep -qs Searching log; do sleep 0.05; done; sleep 0.3
-                                 kill -INT $$; kill -TERM $$) &
+  const std::string script =
+      R"((until [ -e "$UNDER_WAY" ]; do sleep 0.02; done; kill -INT $$; kill -TERM $$) &
                                 exec "$@" > log)";
   expect(run({"sh", "-c", script, "sh", runner_path(), "run", PROPS, "--property", "names", "--budget", "10m",
               "--json", report(), "--dump-corpus", "raw"},
-             {.cwd = elsewhere.path()}),
+             {.cwd = elsewhere.path(), .env = {{"UNDER_WAY", elsewhere.path("under way")}}}),
          130);
   BOOST_TEST(contains(elsewhere.read("log"), "was interrupted"));
   BOOST_TEST(said().at("status").text() == "passed");

@@ -1,5 +1,6 @@
-// Properties for the runner's tests. A file named `bug`, `other_bug` or `half_fixed` in the working directory
+// Properties for the runner's tests. A file such as `bug` or `half_fixed` in the working directory
 // stands for a commit in that state.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <coppice/coppice.hpp>
@@ -10,12 +11,14 @@ namespace gen = coppice::gen;
 namespace {
 bool has_bug = false;
 bool has_other_bug = false;
+bool has_article_bug = false;
 bool is_half_fixed = false;
 }  // namespace
 
 COPPICE_SETUP() {
   has_bug = access("bug", F_OK) == 0;
   has_other_bug = access("other_bug", F_OK) == 0;
+  has_article_bug = access("article_bug", F_OK) == 0;
   is_half_fixed = access("half_fixed", F_OK) == 0;
 }
 
@@ -35,6 +38,11 @@ COPPICE_PROPERTY(names, (name, gen::string())) {
     if (letter >= 'A' && letter <= 'Z') ++capitals;
   }
   COPPICE_CHECK(capitals >= 0);
+  if (name.size() == 4 && name[0] == 'A' && name[1] == 'r' && name[2] == 't' && name[3] == '.')
+    COPPICE_CHECK(!has_article_bug);
+  static int executions = 0;
+  if (++executions == 1000 && std::getenv("UNDER_WAY") != nullptr)
+    close(creat(std::getenv("UNDER_WAY"), 0600));
   if (has_other_bug) COPPICE_CHECK(!name.starts_with("<a>"));
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 std::string store_failure(const GitProject& project, const Json& input, const std::string& kind = "check",
                           const std::string& message = {}) {
-  coppice::detail::FailureRecord failure;
+  coppice::detail::Failure failure;
   failure.key = {"shop_props", "prices"};
   failure.kind = kind;
   failure.message = message;
@@ -27,23 +27,19 @@ BOOST_AUTO_TEST_CASE(a_build_without_its_sanitizer_fixes_no_failure) {
   store_failure(*this, Json::object({{"cents", 5}}), "sanitizer", "ThreadSanitizer: data race");
   repo.commit("Change nothing");
   expect(check("prices"), 0, {"found by ThreadSanitizer, which this build lacks"});
-  expect(coppice({"replay"}), 0, {"ThreadSanitizer found this failure"});
+  expect(coppice({"replay"}), 0, {"no sign of a fix: it was found by ThreadSanitizer"});
   BOOST_TEST(state() == "open");
-  store_failure(*this, Json::object({{"pence", 5}}), "sanitizer", "ThreadSanitizer: data race");
-  expect(check("prices"), 0, {"is stale here"});
-  expect(coppice({"list"}), 0, {"stale"});
 }
 
-BOOST_AUTO_TEST_CASE(what_does_not_fit_is_stale_and_never_red) {
+BOOST_AUTO_TEST_CASE(what_the_property_now_excludes_is_stale_and_never_red) {
   dir.write("bug", "");
-  const std::string misfit = store_failure(*this, Json::object({{"euros", 1000}}));
   store_failure(*this, Json::object({{"cents", 999999}}));
-  store_failure(*this, Json::object({{"cents", 13}}));
-  expect(check("prices"), 0, {coppice::detail::short_id(misfit) + " is stale"});
-  BOOST_TEST(said().at("stale").items().size() == 3U);
-  BOOST_TEST(listed().size() == 3U);
+  const std::string rejected = store_failure(*this, Json::object({{"cents", 13}}));
+  expect(check("prices"), 0, {coppice::detail::short_id(rejected) + " is stale"});
+  BOOST_TEST(said().at("stale").items().size() == 2U);
+  BOOST_TEST(listed().size() == 2U);
   for (const Json& failure : listed()) BOOST_TEST(failure.at("state").text() == "stale");
-  expect(coppice({"replay", misfit}), 2, {"euros"});
+  expect(coppice({"replay", rejected}), 2, {"cents != 13"});
   expect(coppice({"promote", "--all"}), 0, {"no failure to promote"});
 }
 

@@ -32,24 +32,17 @@ BOOST_AUTO_TEST_CASE(a_full_corpus_evicts_what_adds_least) {
   for (const EntryPointer& entry : reaching) BOOST_TEST(corpus.holds(*entry));
 }
 
-BOOST_AUTO_TEST_CASE(the_frontier_is_chosen_most) {
+BOOST_AUTO_TEST_CASE(all_that_reach_something_are_stored_and_few_others) {
   Corpus corpus({});
-  EntryPointer last_found;
-  for (std::uint32_t point = 0; point < 20; ++point) {
-    const std::uint32_t features[] = {point * levels};
+  for (std::uint32_t point = 0; point < 4000; ++point) {
+    const std::uint32_t features[] = {point * levels + (point % 4 != 0 ? 1 : 0)};
     corpus.judge(features, 1, point + 1);
-    last_found = corpus.add(std::make_shared<Entry>(), features, 1);
-    last_found->work = 100;
+    corpus.add(std::make_shared<Entry>(), features, 1);
   }
-  const auto picks_of_last = [&](const std::vector<std::string>& without) {
-    RareFirst parents(corpus, Tier::reached, Techniques(without));
-    Random random(1);
-    int picks = 0;
-    for (int i = 0; i < 1000; ++i) picks += parents.pick(random) == last_found ? 1 : 0;
-    return picks;
-  };
-  BOOST_TEST(picks_of_last({}) > 300);
-  BOOST_TEST(picks_of_last({"frontier"}) < 100);
+  const std::vector<EntryPointer> best = corpus.best_entries();
+  BOOST_TEST(std::ranges::count_if(best, [](const EntryPointer& entry) { return entry->owned[0] > 0; }) ==
+             1000);
+  BOOST_TEST(best.size() == 1500U);
 }
 
 BOOST_AUTO_TEST_CASE(an_entry_that_runs_a_change_is_chosen_over_one_that_comes_near) {

@@ -144,6 +144,32 @@ COPPICE_PROPERTY(optional_word, (text, gen::string(0, 64))) {
   if (takes("hazel") && takes("rods")) COPPICE_CHECK(!same(is_old, 1));
 }
 
+// Only the hash of the text is compared.
+COPPICE_PROPERTY(hashed_keyword, (text, gen::string(0, 32))) {
+  static const char* const volatile trees[] = {"hornbeam", "sweet-chestnut", "whitebeam"};
+  const auto hash_of = [](const char* word, std::size_t count) {
+    return checksum(reinterpret_cast<const std::uint8_t*>(word), count);
+  };
+  const volatile std::size_t chosen = 1;
+  COPPICE_CHECK(!same(hash_of(text.data(), text.size()), hash_of(trees[chosen], std::strlen(trees[chosen]))));
+}
+
+// After 250 sites that no input passes, with 16 operands each, comes one that an input can.
+COPPICE_PROPERTY(late_comparison, (data, gen::bytes(8, 8))) {
+  volatile std::uint32_t noise = 0;
+  const auto add_noise = [&](std::uint32_t more) { noise = noise + more; };
+  [&]<std::uint32_t... Site>(std::integer_sequence<std::uint32_t, Site...>) {
+    for (std::uint32_t turn = 0; turn < 16; ++turn) {
+      const volatile std::uint32_t value = 1000 + turn;
+      (add_noise(value == 5000 + Site ? 1 : 0), ...);
+    }
+  }
+  (std::make_integer_sequence<std::uint32_t, 250>());
+  std::uint64_t field = 0;
+  std::memcpy(&field, data.data(), sizeof field);
+  COPPICE_CHECK(field != 0x5eed'c0ff'ee15'600d);
+}
+
 // The code compares with each mark, but only a long text made of little else fails.
 COPPICE_PROPERTY(mostly_marks, (text, gen::string(40, 40))) {
   [[maybe_unused]] volatile bool marked = text[0] == '{';

@@ -39,9 +39,9 @@ struct Shapes {
 
   Shrunk shrink_while(const Node& start, const Shape& shape, const std::function<bool(const Node&)>& fails) {
     return shrink(Tree(start), shape, [&](const Node& candidate) {
-      if (!fails(candidate)) return Attempt{Attempt::Verdict::no_use, {}};
+      if (!fails(candidate)) return Attempt{Verdict::passed, {}};
       ++failing_attempts;
-      return Attempt{Attempt::Verdict::same_failure, Tree(candidate)};
+      return Attempt{Verdict::failed, Tree(candidate)};
     });
   }
 
@@ -110,8 +110,8 @@ BOOST_FIXTURE_TEST_CASE(candidates_conform_and_are_new_and_each_improvement_is_s
     const auto oracle = [&](const Node& candidate) {
       if (!same_tree(conform(candidate, shape), candidate)) BOOST_FAIL("a candidate does not conform");
       if (!seen.insert(hash_tree(candidate)).second) BOOST_FAIL("a candidate was run twice");
-      if (random.one_in(20)) return Attempt{Attempt::Verdict::same_failure, Tree(candidate)};
-      return Attempt{random.one_in(4) ? Attempt::Verdict::discarded : Attempt::Verdict::no_use, {}};
+      if (random.one_in(20)) return Attempt{Verdict::failed, Tree(candidate)};
+      return Attempt{random.one_in(4) ? Verdict::discarded : Verdict::passed, {}};
     };
     const Shrunk shrunk = shrink(Tree(best), shape, oracle, [&](const Node& improved) {
       BOOST_TEST(is_simpler(improved, *best, shape));
@@ -126,9 +126,7 @@ BOOST_FIXTURE_TEST_CASE(what_was_built_is_judged_and_not_what_was_proposed, Shap
   const Shape& shape = integer();
   finish();
   const auto refit_to = [&](int value) {
-    const auto oracle = [&](const Node&) {
-      return Attempt{Attempt::Verdict::same_failure, Tree(number(value))};
-    };
+    const auto oracle = [&](const Node&) { return Attempt{Verdict::failed, Tree(number(value))}; };
     return shrink(Tree(number(50)), shape, oracle).tree->bits;
   };
   BOOST_TEST(refit_to(7) == 7U);
@@ -140,9 +138,8 @@ BOOST_FIXTURE_TEST_CASE(a_stop_keeps_the_best_so_far, Shapes) {
   finish();
   int calls = 0;
   const Shrunk shrunk = shrink(Tree(random_numbers(random, 64)), shape, [&](const Node& candidate) {
-    if (++calls > 2) return Attempt{Attempt::Verdict::stop, {}};
-    return Attempt{candidate.count > 0 ? Attempt::Verdict::same_failure : Attempt::Verdict::no_use,
-                   Tree(candidate)};
+    if (++calls > 2) return Attempt{Verdict::interrupted, {}};
+    return Attempt{candidate.count > 0 ? Verdict::failed : Verdict::passed, Tree(candidate)};
   });
   BOOST_TEST(shrunk.cut_short);
   BOOST_TEST(calls == 3);

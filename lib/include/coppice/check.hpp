@@ -28,7 +28,8 @@
 namespace coppice::detail {
 
 // Both leave the body by an exception, and count even if it is caught on the way.
-[[noreturn]] void fail_check(std::string_view expression, std::string_view values, Site site);
+[[noreturn]] void fail_check(std::string_view expression, const void* result,
+                             std::string (*show_values)(const void*), Site site);
 [[noreturn]] void discard_input(const char* condition, Site site);
 
 // `Capture{} <= a == b` binds as `(Capture{} <= a) == b`. Neither result overloads && or ||, so those fall
@@ -141,18 +142,18 @@ std::string show_side(const T& value) {
   }
 }
 
+std::string show_comparison(const std::string& left, std::string_view relation, const std::string& right);
+
 template <class Left, class Right>
 std::string show_sides(const Comparison<Left, Right>& comparison) {
-  return show_side<Right>(comparison.left)
-      .append(" ")
-      .append(comparison.relation)
-      .append(" ")
-      .append(show_side<Left>(comparison.right));
+  return show_comparison(show_side<Right>(comparison.left), comparison.relation,
+                         show_side<Left>(comparison.right));
 }
 
 template <class T>
 [[noreturn, gnu::noinline, gnu::cold]] void report_check(const T& result, const char* expression, Site site) {
-  fail_check(expression, show_sides(result), site);
+  const auto show_values = [](const void* erased) { return show_sides(*static_cast<const T*>(erased)); };
+  fail_check(expression, __builtin_addressof(result), show_values, site);
 }
 
 template <class T>

@@ -6,6 +6,7 @@
 #include "coppice/gen.hpp"
 #include "coppice/generators/combinators.hpp"
 #include "coppice/generators/containers.hpp"
+#include "coppice/generators/grammars.hpp"
 #include "coppice/generators/structures.hpp"
 #include "coppice/generators/values.hpp"
 #include "coppice/keyframe.hpp"

@@ -19,7 +19,7 @@ namespace detail {
 struct Builder {
   const Spec* (*type)();                                     // Null for an opaque type.
   Node (*describe)(const void* state, const Node& tree);     // The built value, as a tree of its type.
-  std::string (*show)(const void* state, const Node& tree);  // The built value, if it is opaque.
+  std::string (*show)(const void* state, const Node& tree);  // The built value, if it has a printed form.
   void (*check)(const void* state, const Node& tree);        // Builds the value and drops it.
   void (*destroy)(const void* state);
 };
@@ -32,9 +32,9 @@ struct BuilderOf {
   static T build(const void* state, const Node& tree) {
     const Node* own = &tree;
     Node inner;
-    if (tree.form == Form::literal) [[unlikely]] {
+    if (tree.form >= Form::literal) [[unlikely]] {
       if constexpr (describable<T>) {
-        if (tree.count == 0) return Type<T>::read(*tree.items);
+        if (is_own_literal(tree) || tree.form == Form::held) return Type<T>::read(*tree.items);
       }
       own = &(inner = unwrapped(tree));
     }
@@ -49,7 +49,8 @@ struct BuilderOf {
     return tree;
   }
   static std::string show([[maybe_unused]] const void* state, [[maybe_unused]] const Node& tree) {
-    if constexpr (!describable<T> && !std::is_pointer_v<T>) return detail::show(build(state, tree));
+    if constexpr (PrintsItself<T> || (!describable<T> && !Reflected<T> && !std::is_pointer_v<T>))
+      return detail::show(build(state, tree));
     return std::string(unprintable);
   }
   static void check(const void* state, const Node& tree) { static_cast<void>(build(state, tree)); }
@@ -83,10 +84,17 @@ constexpr bool widens_variant<std::variant<Froms...>, std::variant<Tos...>> =
     (std::is_convertible_v<Froms, std::variant<Tos...>> && ...);
 
 template <class From, class To>
+concept ViewedBy =
+    View<To> && !View<From> && std::is_same_v<typename From::value_type, typename To::value_type> &&
+    requires(From & from) {
+  from.size();
+};
+
+template <class From, class To>
 constexpr bool converts() {
   if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
     return false;
-  } else if constexpr (std::is_convertible_v<From, To> || widens_variant<From, To>) {
+  } else if constexpr (ViewedBy<From, To> || std::is_convertible_v<From, To> || widens_variant<From, To>) {
     return true;
   } else if constexpr (Container<From> && Container<To> && !Keyed<To>) {
     return converts<typename From::value_type, typename To::value_type>();
@@ -99,6 +107,11 @@ template <class T>
 constexpr bool is_optional = false;
 template <class T>
 constexpr bool is_optional<std::optional<T>> = true;
+
+template <class From, class To>
+constexpr bool views_optionally = false;
+template <class From, class To>
+constexpr bool views_optionally<From, std::optional<To>> = ViewedBy<From, To>;
 
 template <Integer To, Integer From>
 constexpr bool fits(From value) {
@@ -119,10 +132,18 @@ To convert(From from, Site site = {}) {
     return convert<typename To::value_type>(from, site);
   } else if constexpr (std::is_arithmetic_v<To>) {
     return static_cast<To>(from);
+  } else if constexpr (ViewedBy<From, To>) {
+    return view_of<To>(std::move(from));
+  } else if constexpr (views_optionally<From, To>) {
+    return view_of<typename To::value_type>(std::move(from));
   } else if constexpr (std::is_convertible_v<From, To>) {
-    return from;
+    if constexpr (may_borrow<To, From> && !std::is_same_v<To, From>) {
+      return std::move(kept_alive<From>([&] { return std::move(from); }));
+    } else {
+      return from;
+    }
   } else if constexpr (widens_variant<From, To>) {
-    return std::visit([](auto& alternative) -> To { return std::move(alternative); }, from);
+    return std::visit([&](auto& alternative) { return convert<To>(std::move(alternative), site); }, from);
   } else {
     To container;
     for (auto& element : from)

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "coppice/detail/scopes.hpp"
 #include "coppice/gen.hpp"
 
 namespace coppice {
@@ -26,6 +27,7 @@ class Source {
   // The next value under `label`. Once more() has been false, it is the generator's simplest.
   template <class T>
   T draw(std::string_view label, const Gen<T>& generator) const {
+    const detail::EngineScope scope;
     const detail::Spec& spec = detail::Access::spec(generator);
     const detail::Node& tree = start_draw(*stream_, label, spec);
     T value = detail::Access::build(generator, tree);
@@ -34,7 +36,10 @@ class Source {
   }
 
   // Whether the stream goes on. Each call starts a step: the draws of a step are mutated and shrunk together.
-  bool more() const { return start_step(*stream_); }
+  bool more() const {
+    const detail::EngineScope scope;
+    return start_step(*stream_);
+  }
 
  private:
   friend detail::Stream& stream_of(const Source& source) { return *source.stream_; }

@@ -4,13 +4,12 @@
 #include <string>
 #include <string_view>
 
+#include "coppice/detail/scopes.hpp"
 #include "coppice/detail/show.hpp"
 
 // Shows a value beside the failure. It is evaluated only in the run that is reported.
-#define COPPICE_NOTE(...)                                                                \
-  (::coppice::detail::notes_wanted()                                                     \
-       ? ::coppice::detail::add_note(#__VA_ARGS__, ::coppice::detail::show(__VA_ARGS__)) \
-       : void())
+#define COPPICE_NOTE(...) \
+  (::coppice::detail::notes_wanted() ? ::coppice::detail::note_value(#__VA_ARGS__, __VA_ARGS__) : void())
 
 // COPPICE_LABEL(name) counts the executions that get here, for the summary.
 // COPPICE_LABEL(name, condition) counts those in which the condition holds.
@@ -27,6 +26,12 @@ namespace detail {
 bool notes_wanted();
 void add_note(std::string_view expression, std::string_view value);
 void add_label(std::string_view name, bool applies = true, double required_share = 0);
+
+template <class T>
+void note_value(std::string_view expression, const T& value) {
+  const EngineScope scope;
+  add_note(expression, show(value));
+}
 
 }  // namespace detail
 }  // namespace coppice

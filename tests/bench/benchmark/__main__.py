@@ -4,12 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import ablation, aim, bugs, coverage, memory, throughput
+from . import ablation, bugs, history, memory, real, throughput
 from .errors import BenchError
 from .workspace import ROOT, Workspace
 
 # Each module has a one-line docstring, add_options(parser) and run(workspace, options).
-BENCHMARKS = (bugs, ablation, throughput, coverage, memory, aim)
+BENCHMARKS = (real, history, bugs, ablation, throughput, memory)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -65,7 +65,8 @@ class Coppice:
 
     def binary(self, workspace: Workspace, subject: Subject) -> Path:
         target = f"{subject.set_name}_{subject.name}{'_harness' if self.on_harness else ''}"
-        return workspace.property_test(SUBJECTS, target, self.toolchain, self.coverage)
+        variables = {"BENCH_COVERAGE": self.coverage}
+        return workspace.property_test(SUBJECTS, target, self.toolchain, self.coverage, variables)
 
     def search(self, workspace: Workspace, trial: Trial) -> Search:
         return search(

@@ -12,6 +12,12 @@ from .subjects import SUPPORT, Subject
 from .workspace import Workspace
 
 PEER_FLAGS = ("-std=c++20", "-O2")
+AFL_SETTINGS = {
+    "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
+    "AFL_NO_AFFINITY": "1",
+    "AFL_NO_UI": "1",
+    "AFL_SKIP_CPUFREQ": "1",
+}
 
 
 def _build(
@@ -68,13 +74,6 @@ class AflPlusPlus:
 
     name = "AFL++"
     _TALLY = struct.Struct("QQ")  # See afl_tally.cpp.
-    _SETTINGS = {
-        "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
-        "AFL_NO_AFFINITY": "1",
-        "AFL_NO_UI": "1",
-        "AFL_SKIP_CPUFREQ": "1",
-        "CAP_SECONDS": "0",
-    }
     # Its timeout is in wall time, and a busy machine must not look like a hang.
     _TIMEOUT_MS = "10000"
 
@@ -91,7 +90,7 @@ class AflPlusPlus:
                 ["afl-fuzz", *options, "-c", cmplog, "--", binary],
                 trial.cap_seconds,
                 folder,
-                {**trial.environment, **self._SETTINGS, "TALLY_FILE": str(tally)},
+                {**trial.environment, **AFL_SETTINGS, "CAP_SECONDS": "0", "TALLY_FILE": str(tally)},
                 stop_when=lambda usage: bool(self._TALLY.unpack(tally.read_bytes())[1]),
             )
             executions, found = self._TALLY.unpack(tally.read_bytes())

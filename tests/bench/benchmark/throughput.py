@@ -1,4 +1,4 @@
-"""Guided executions per CPU second beside libFuzzer's, and the cost of starting and stopping."""
+"""Executions of a near-empty property per CPU second beside libFuzzer's, and the cost of starting and stopping."""
 
 import argparse
 import re
@@ -9,47 +9,46 @@ from pathlib import Path
 from .coppice import search
 from .errors import BenchError
 from .markdown import short, table
-from .process import output_of, run_capped
-from .workloads import MANY_EDGES, NEAR_EMPTY, WORKLOADS, Workload
-from .workspace import Workspace
+from .peers import PEER_FLAGS
+from .process import Command, output_of, run_capped
+from .workspace import BENCH, Workspace
 
-WORKLOAD_CHOICES = {workload.name: workload for workload in (NEAR_EMPTY, MANY_EDGES)}
+NEAR_EMPTY = BENCH / "near_empty"
 IDLE_RUNS = 21
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workloads", nargs="*", choices=WORKLOAD_CHOICES, default=list(WORKLOAD_CHOICES))
-    parser.add_argument("--seeds", type=int, default=3, help="runs of each tool on each workload")
+    parser.add_argument("--seeds", type=int, default=3, help="runs of each tool")
     parser.add_argument("--cap", type=int, default=3, help="CPU seconds for each run")
     parser.add_argument("--scaling", action="store_true", help="compare two workers with one, in wall time")
 
 
-def _libfuzzer_rate_and_edges(
-    workspace: Workspace, workload: Workload, seed: int, cap: int
-) -> tuple[float, int]:
-    outcome = workload.fuzz(workspace, seed, cap, ["-print_final_stats=1"])
+def _libfuzzer_rate(workspace: Workspace, seed: int, cap: int) -> float:
+    sources = [NEAR_EMPTY / "near_empty.cpp", NEAR_EMPTY / "harness.cpp"]
+    command: Command = ["clang++", *PEER_FLAGS, "-fsanitize=fuzzer", *sources]
+    fuzzer = workspace.compile("near_empty.libfuzzer", command, sources)
+    with workspace.scratch() as folder:
+        outcome = run_capped([fuzzer, f"-seed={seed}", "-print_final_stats=1"], cap, folder)
     executions = re.search(r"number_of_executed_units: *(\d+)", outcome.output)
-    edges = re.search(r"\((\d+) inline 8-bit counters\)", outcome.output)
-    if not executions or not edges:
+    if not executions:
         raise outcome.error("libFuzzer printed no statistics")
-    return int(executions[1]) / outcome.reaped_seconds, int(edges[1])
+    return int(executions[1]) / outcome.reaped_seconds
 
 
-def _rates(workspace: Workspace, workload: Workload, seeds: int, cap: int) -> list[str]:
+def _rates(workspace: Workspace, seeds: int, cap: int) -> list[str]:
     """The tools take turns, so that a change in load meets both."""
-    ours, theirs, edges = [], [], 0
+    ours, theirs = [], []
     for seed in range(1, seeds + 1):
-        result = search(workspace, workload.property_test(workspace), seed, cap).result
+        result = search(workspace, workspace.property_test(NEAR_EMPTY, NEAR_EMPTY.name), seed, cap).result
         ours.append(result.executions / result.cpu_seconds)
-        rate, edges = _libfuzzer_rate_and_edges(workspace, workload, seed, cap)
-        theirs.append(rate)
+        theirs.append(_libfuzzer_rate(workspace, seed, cap))
     our_rate, their_rate = statistics.median(ours), statistics.median(theirs)
-    return [workload.name, f"{edges:,}", short(our_rate), short(their_rate), f"{our_rate / their_rate:.2f}"]
+    return [short(our_rate), short(their_rate), f"{our_rate / their_rate:.2f}"]
 
 
 def _scaling(workspace: Workspace, seeds: int, cap: int) -> str:
     """More workers gain wall time only, so this one figure needs an idle machine."""
-    binary = NEAR_EMPTY.property_test(workspace)
+    binary = workspace.property_test(NEAR_EMPTY, NEAR_EMPTY.name)
 
     def rate(jobs: int, seed: int) -> float:
         done = search(workspace, binary, seed, jobs * cap, ["--jobs", str(jobs)])
@@ -62,9 +61,9 @@ def _scaling(workspace: Workspace, seeds: int, cap: int) -> str:
 
 
 def _repository(workspace: Workspace) -> Path:
-    """The workloads in a git repository of their own, so that the database is not the developer's."""
+    """The project in a git repository of its own, so that the database is not the developer's."""
     folder = workspace.folder / "repository"
-    shutil.copytree(WORKLOADS, folder, dirs_exist_ok=True)
+    shutil.copytree(NEAR_EMPTY, folder, dirs_exist_ok=True)
     shutil.rmtree(folder / ".git", ignore_errors=True)
     git = [
         "git",
@@ -75,7 +74,7 @@ def _repository(workspace: Workspace) -> Path:
         "-c",
         "user.email=benchmark@example.invalid",
     ]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Add the workloads"]):
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Add the project"]):
         output_of([*git, *step])
     return folder
 
@@ -107,12 +106,9 @@ def _idle_cost(workspace: Workspace) -> str:
 
 
 def run(workspace: Workspace, options: argparse.Namespace) -> None:
-    rows = [
-        _rates(workspace, WORKLOAD_CHOICES[name], options.seeds, options.cap) for name in options.workloads
-    ]
     parts = [
         f"Executions per CPU second, start-up included: medians of {options.seeds} runs of {options.cap} s.",
-        table(["Workload", "Edges", "Coppice", "libFuzzer", "Ratio"], rows),
+        table(["Coppice", "libFuzzer", "Ratio"], [_rates(workspace, options.seeds, options.cap)]),
         _idle_cost(workspace),
     ]
     if options.scaling:

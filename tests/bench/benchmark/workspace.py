@@ -27,6 +27,10 @@ class Toolchain:
     compiler: str
     optimisation: str
 
+    @property
+    def c_compiler(self) -> str:
+        return {"clang++": "clang", "g++": "gcc"}[self.compiler]
+
 
 CLANG_O2 = Toolchain("clang-O2", "clang++", "-O2")
 TOOLCHAINS = {
@@ -60,16 +64,21 @@ class Workspace:
         return self.prefix / "bin" / "coppice"
 
     def property_test(
-        self, project: Path, target: str, toolchain: Toolchain = CLANG_O2, coverage: str = "auto"
+        self,
+        project: Path,
+        target: str,
+        toolchain: Toolchain = CLANG_O2,
+        variant: str = "auto",
+        variables: Mapping[str, str] | None = None,
     ) -> Path:
-        """Builds one target of a CMake project that uses the installed Coppice."""
-        tree = self.folder / f"{project.name}-{toolchain.name}-{coverage}"
+        """Builds one target of a CMake project that uses the installed Coppice. `variant` names `variables`."""
+        tree = self.folder / f"{project.name}-{toolchain.name}-{variant}"
         if tree not in self._built:
             settings = {
                 "CMAKE_CXX_COMPILER": toolchain.compiler,
                 "CMAKE_CXX_FLAGS": toolchain.optimisation,
                 "CMAKE_PREFIX_PATH": str(self.prefix),
-                "BENCH_COVERAGE": coverage,
+                **(variables or {}),
             }
             self._configure(project, tree, settings)
             self._built.add(tree)
@@ -111,5 +120,5 @@ class Workspace:
         # Coppice_DIR is dropped because the cached one would outlive a change of --prefix.
         command: list[str | Path] = ["cmake", "-G", "Ninja", "-S", source, "-B", tree, "-UCoppice_DIR"]
         if shutil.which("ccache"):
-            command.append("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
+            command += [f"-DCMAKE_{language}_COMPILER_LAUNCHER=ccache" for language in ("C", "CXX")]
         output_of([*command, *(f"-D{name}={value}" for name, value in settings.items())])

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures key-frames, traces and targets over many seeds, for docs/keyframes.md."""
+"""Measures key-frames, traces and targets over many seeds, for docs/benchmarks.md."""
 
 import argparse
 import json

@@ -1,6 +1,6 @@
 // Times the `coppice` program on a branch of a history of 1,000 commits, at 10,000 and 100,000 corpus
 // entries.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -44,7 +44,7 @@ void record_history(const Store& store, const Repository& repository) {
   const std::vector<Ancestor> ancestry = repository.ancestry(repository.revision().commit);
   std::vector<std::string> hashes;
   for (int n = 0; n < failures; ++n) {
-    FailureRecord failure;
+    Failure failure;
     failure.key = property_key(n % failing_properties);
     failure.input = Json::object({{"payload", Json::object({{"hex", fmt::format("{:0400x}", n)}})}});
     hashes.push_back(store.failures().save(failure, {ancestry.back().commit, "", "main"}));
@@ -55,7 +55,7 @@ void record_history(const Store& store, const Repository& repository) {
     run.revision = {ancestry.at(commits - 1 - n).commit, "", "main"};
     store.runs().record(run);
     for (const std::string& hash : hashes) {
-      store.failures().record_outcome(hash, n < commits / 2 ? ReplayResult::failed : ReplayResult::passed,
+      store.failures().record_outcome(hash, n < commits / 2 ? Verdict::failed : Verdict::passed,
                                       run.revision);
     }
   }

@@ -82,6 +82,13 @@ COPPICE_PROPERTY(plain, (n, numbers())) { BOOST_TEST(n < 60); }
 BOOST_TEST_DECORATOR(*utf::disabled())
 COPPICE_BOOST_PROPERTY(parked) { BOOST_FAIL("it ran"); }
 
+bool never(utf::test_unit_id) { return false; }
+
+BOOST_TEST_DECORATOR(*utf::precondition(never))
+COPPICE_BOOST_PROPERTY(declined) { BOOST_FAIL("it ran"); }
+
+BOOST_AUTO_TEST_CASE(ordinary_declined, *utf::precondition(never)) { BOOST_FAIL("it ran"); }
+
 BOOST_FIXTURE_TEST_SUITE(outer, Counter, *utf::fixture(&prepare_suite))
 BOOST_AUTO_TEST_SUITE(inner)
 

@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(json_limits_are_exact) {
 }
 
 BOOST_AUTO_TEST_CASE(printed_json_is_safe_in_a_log) {
-  const Json hostile("\0\x1B\x7F\u009B\"\\é\n::error::##[group]<CTestMeasurement"s);
+  const Json hostile("\0\x1B\x7F\u009B\"\\é\n::error::##[group]<CTestMeasurement##teamcity[\u202E\u202C"s);
   BOOST_CHECK(Json::parse(hostile.compact()) == hostile);
   BOOST_TEST(printable(hostile.pretty()) == hostile.pretty());
   BOOST_TEST(Json("a\xFFz").compact() == "\"a\uFFFDz\"");
@@ -132,6 +132,8 @@ BOOST_AUTO_TEST_CASE(text_helpers) {
   BOOST_TEST(join(nearest_names("elcted", {"commit", "selected", "Elected"}), ",") == "Elected,selected");
   BOOST_TEST(from_hex(to_hex("\0\xFF"s)).value() == "\0\xFF"s);
   BOOST_TEST(!from_hex("0g"));
+  BOOST_TEST(printable("##teamcity[a] ## b[ \u2066c\u2069") ==
+             R"(\x23#teamcity[a] ## b[ \xe2\x81\xa6c\xe2\x81\xa9)");
   BOOST_TEST(printable("a::b\n  ::error\r\xFF##[x]") == "a::b\n  \\x3a:error\\x0d\\xff\\x23#[x]");
 }
 
@@ -195,11 +197,14 @@ BOOST_AUTO_TEST_CASE(atomic_writes_leave_nothing_else_behind) {
 
 BOOST_AUTO_TEST_CASE(examples_load_however_they_were_saved) {
   const std::string clean = R"({"format":1,"input":{"s":"é😀"},"trace":["a"]})";
+  const std::u32string widest =
+      U"\uFEFF"
+      UR"({"input":{"s":"é😀"},"trace":["a"]})";
   const std::u16string wide = uR"({"input":{"s":"é😀"},"trace":["a"]})";
   for (
       const std::string& bytes :
       {"\xEF\xBB\xBF" + clean, utf16(u"\uFEFF" + wide, false), utf16(u"\uFEFF" + wide, true),
-       utf16(wide, false),
+       std::string(reinterpret_cast<const char*>(widest.data()), 4 * widest.size()),
        "/*\r\n=======\r\n*/{\"format\": \"1\", // why\r\n\"trace\":[\"a\"],\"input\":{\"s\":\"é😀\"}}\r\n"s}) {
     BOOST_TEST(parse_example(bytes, "file").to_json().compact() == clean);
   }
@@ -218,6 +223,7 @@ BOOST_AUTO_TEST_CASE(wrong_examples_name_the_file_the_place_and_the_reason) {
       {R"({"input":{},"known":true})", R"(at "known": expected the reason)"},
       {R"({"note":"x"})", "the example has neither"},
       {"[]", "expected an object"},
+      {utf16(u"{}", false), "line 1, column 2: a NUL byte; save it as UTF-8"},
       {utf16(u"\uFEFF{}", false) + "x", "byte 6: the UTF-16 text is damaged"}};
   for (const auto& test : cases) CHECK_ERROR(parse_example(test.first, "a.json"), "a.json: " + test.second);
 }
@@ -232,12 +238,12 @@ BOOST_AUTO_TEST_CASE(huge_examples_are_refused) {
 
 BOOST_AUTO_TEST_CASE(example_folders_are_listed) {
   const ScratchDir scratch;
-  for (const char* name :
-       {"t/p/b.json", "t/p/a.JSON", "t/p/.#a.json", "t/p/README", "t/old/a.json", "t/docs/x", "t/y"}) {
-    scratch.write(name, "");
-  }
-  const std::vector paths{scratch.path("t/p/a.JSON"), scratch.path("t/p/b.json")};
+  for (const char* name : {"b.json", "a.JSON", "c", "d.json.txt", "old/e.json", ".#a.json", "README",
+                           "readme.md", "b.json~", "b.json.orig", "#b.json#", "Thumbs.db"})
+    scratch.write(concat("t/p/", name), "");
+  std::vector<std::string> paths;
+  for (const char* name : {"a.JSON", "b.json", "c", "d.json.txt", "old/e.json"})
+    paths.push_back(scratch.path(concat("t/p/", name)));
   BOOST_CHECK(example_paths(scratch.path(), "t", "p") == paths);
   BOOST_TEST(example_paths(scratch.path(), "t", "none").empty());
-  BOOST_CHECK(orphaned_example_folders(scratch.path(), "t", {"p"}) == std::vector{scratch.path("t/old")});
 }

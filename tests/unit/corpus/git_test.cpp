@@ -45,7 +45,7 @@ struct Project {
   }
 
   void fails() { hash = store.failures().save(failure_with(1), open().revision()); }
-  void passes() const { store.failures().record_outcome(hash, ReplayResult::passed, open().revision()); }
+  void passes() const { store.failures().record_outcome(hash, Verdict::passed, open().revision()); }
   std::vector<ReplayOutcome> outcomes() const {
     return store.failures().outcomes(store.failures().find(hash));
   }
@@ -62,12 +62,6 @@ struct Project {
     return text;
   }
 };
-
-boost::test_tools::assertion_result can_give_files_away(boost::unit_test::test_unit_id /*test*/) {
-  boost::test_tools::assertion_result result(geteuid() == 0);
-  result.message() << "only root can make a repository that belongs to another user";
-  return result;
-}
 
 }  // namespace
 
@@ -167,20 +161,50 @@ BOOST_AUTO_TEST_CASE(edits_in_a_submodule_count) {
   BOOST_TEST(Repository::discover(folder + "/sub").common_dir() == folder + "/.git/modules/sub");
 }
 
-BOOST_AUTO_TEST_CASE(sparse_checkouts_and_unreadable_indexes) {
-  commit("out/b.cpp");
-  const std::string start = commit("in/a.cpp");
-  const std::string head = commit("in/a.cpp", "new\n");
-  git.git({"sparse-checkout", "set", "in"});
-  BOOST_REQUIRE(!scratch.exists("repo/out/b.cpp"));
-  BOOST_CHECK((open().revision() == Revision{head, "", "main"}));
-  git.git({"sparse-checkout", "set", "--sparse-index", "in"});
-  BOOST_TEST(open().revision().commit == head);
-  BOOST_TEST(changed_since(start) == "in/a.cpp 1-1;");
-  git.git({"sparse-checkout", "disable"});
-  git.git({"update-index", "--split-index"});
-  scratch.write("repo/in/a.cpp", "edited\n");
-  BOOST_TEST(open().revision().changes != "");
+BOOST_AUTO_TEST_CASE(edits_are_seen_in_every_kind_of_repository) {
+  const std::vector<std::vector<std::string>> kinds{{"sparse-checkout", "set", "in"},
+                                                    {"sparse-checkout", "set", "--sparse-index", "in"},
+                                                    {"sparse-checkout", "disable"},
+                                                    {"update-index", "--split-index"},
+                                                    {"config", "index.skipHash", "true"},
+                                                    {"config", "feature.manyFiles", "true"},
+                                                    {"config", "extensions.worktreeConfig", "true"}};
+  for (const char* format : {"sha1", "sha256"}) {
+    folder = scratch.path(format);
+    git.git({"init", "-qb", "main", concat("--object-format=", format), folder});
+    const GitRepo repo(folder);
+    const std::string file = concat(format, "/in/a.cpp");
+    scratch.write(concat(format, "/out/b.cpp"), "b\n");
+    repo.commit("Start");
+    for (const std::vector<std::string>& kind : kinds) {
+      BOOST_TEST_INFO_SCOPE(join(kind, " "));
+      repo.git(kind);
+      scratch.write(file, join(kind, " ") + '\n');
+      const std::string head = repo.commit("Write");
+      BOOST_CHECK((open().revision() == Revision{head, "", "main"}));
+      scratch.write(file, "edited\n");
+      BOOST_TEST(open().revision().changes.size() == 32U);
+      BOOST_TEST(changed_since(head) == "in/a.cpp 1-1;");
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(odd_names_and_lines_and_the_users_settings_change_nothing) {
+  const std::string name = "a \"b\"\t\u00e9\n.cpp";
+  commit("with space.cpp");
+  const std::string start = commit(name, "1\n2\n");
+  for (const char* setting : {"diff.noprefix", "diff.mnemonicPrefix", "color.ui"})
+    git.git({"config", setting, "true"});
+  git.git({"config", "diff.external", "false"});
+  scratch.write("repo/" + name, "++ other.cpp\n2\n@@ -1 +9 @@\n");
+  scratch.write("repo/with space.cpp", "new\n");
+  BOOST_REQUIRE(symlink("nowhere", scratch.path("repo/link").c_str()) == 0);
+  git.git({"add", "link"});
+  setenv("GIT_DIR", "elsewhere", 1);  // As in a hook.
+  BOOST_TEST(changed_since(start) == name + " 1-1 3-3;link 1-1;with space.cpp 1-1;");
+  const Revision edited = open().revision();
+  BOOST_TEST(open().commits_changes(git.commit("Edit"), edited));
+  unsetenv("GIT_DIR");
 }
 
 BOOST_AUTO_TEST_CASE(a_partial_clone_has_history) {
@@ -198,16 +222,6 @@ BOOST_AUTO_TEST_CASE(an_unreadable_format_gives_a_reason_and_keeps_the_database)
   git.git({"config", "extensions.futureformat", "yes"});
   BOOST_CHECK(!open().is_open() && contains(open().problem(), "futureformat"));
   BOOST_TEST(default_database_path(open(), "build") == folder + "/.git/coppice/corpus.db");
-  folder = scratch.path("sha256");
-  coppice::test::run_ok({"git", "init", "-q", "--object-format=sha256", folder});
-  BOOST_CHECK(contains(open().problem(), "SHA-1") && open().revision() == Revision{});
-}
-
-BOOST_AUTO_TEST_CASE(another_users_repository_is_not_used,
-                     *boost::unit_test::precondition(can_give_files_away)) {
-  coppice::test::run_ok({"chown", "-R", "54321", folder});
-  BOOST_TEST(contains(open().problem(), "another user"), open().problem());
-  BOOST_TEST(default_database_path(open(), "build") == "build/coppice/corpus.db");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
@@ -236,7 +250,7 @@ BOOST_AUTO_TEST_CASE(open_fixed_regressed_and_stale_follow_the_ancestry) {
   BOOST_TEST(history.fixed_in.value().commit == fix);
   BOOST_TEST(history.last_passed.value().commit == later);
   commit("new type");
-  store.failures().record_outcome(hash, ReplayResult::stale, open().revision());
+  store.failures().record_outcome(hash, Verdict::stale, open().revision());
   BOOST_TEST(state() == "stale");
 }
 

@@ -76,12 +76,42 @@ BOOST_AUTO_TEST_CASE(examples_are_found_under_any_prefix) {
       concat("FAILED: { stray \"\n{\"format\": \"png\"}\n", long_example.to_json().pretty(),
              "\nagain: ", example_with("short").to_json().pretty(), "\n");
   for (const char* prefix :
-       {"", "    ", "12: ", "2026-01-02T03:04:05.678Z 3:   ", "[03:04:05] ",
-        "test\tRun ctest\t2026-01-02T03:04:05.6Z ", "2026-01-02T03:04:05.6Z 01O 7: ", "\x1B[0K\x1B[31;1m"}) {
+       {"", "    ", "12: ", "2026-01-02T03:04:05.678Z 3:   ", "[03:04:05] ", "#12 3.456 ", "web-1  | ", "> ",
+        "test\tRun ctest\t2026-01-02T03:04:05.6Z ", "2026-01-02T03:04:05.6Z 01O 7: ", "\x1B[0K\x1B[31;1m",
+        "Jan 02 03:04:05 host job[77]: ", "[03:04:05] :\t [Step 1/2] ", "{\"job\": 1} "}) {
     const std::vector<Example> found = examples_in_log(indent(log + log, prefix));
     BOOST_REQUIRE_MESSAGE(found.size() == 2, prefix);
     BOOST_CHECK(found[0].to_json() == long_example.to_json());
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_prefix_may_change_and_a_line_may_be_continued) {
+  Example example = long_example;
+  example.input->set("numbers", Json::array(std::vector<Json>(100, 7)));
+  example.input->set("lookalike", Json::object({{"target", 1}, {"property", 2}}));
+  const std::string text = example.to_json().pretty();
+  std::string docker, numbered, gitlab;
+  int n = 97;
+  for (const std::string_view line : lines_of(text)) {
+    ++n;
+    docker += concat("#12 ", n / 10, '.', n % 10, " 3: ", line, "\n#13 1.0 3: }\n#12 1.0 4: {\n");
+    numbered += concat(n < 100 ? " " : "", n, '\t', line, '\n');
+    const std::string time = concat("2026-01-02T03:04:05.", n, "Z ");
+    gitlab += concat(time, "01O ", line.substr(0, line.size() / 2), '\n', time, "01E noise\n", time, "01O+",
+                     line.substr(line.size() / 2), '\n');
+  }
+  for (const std::string& log : {docker, numbered, gitlab}) {
+    const std::vector<Example> found = examples_in_log(log);
+    BOOST_TEST((found.size() == 1 && found[0].input == example.input), log);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_that_is_told_of_but_not_recovered_is_an_error) {
+  const std::string other = example_with("short").to_json().pretty() + '\n';
+  CHECK_ERROR(examples_in_log(other + "FAILED a.b (check): failure 0123456789\n"), "0123456789 was altered");
+  CHECK_ERROR(examples_in_log(other + "}\nPromote: coppice promote 0123456789\n"), "0123456789 was altered");
+  CHECK_ERROR(examples_in_log(other + "1: a.b FAILED (crash)\n"), "a.b was altered");
+  BOOST_TEST(examples_in_log("codec.roundtrip FAILED (check)\nFAILED (failures=1)\n" + other).size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(xml_escapes_are_undone_only_in_xml) {
@@ -90,8 +120,9 @@ BOOST_AUTO_TEST_CASE(xml_escapes_are_undone_only_in_xml) {
         before + R"({"target": "t", "property": "p", "input": {"s": ")" + text + "\"}}" + after;
     return examples_in_log(log).at(0).input->at("s").text();
   };
-  BOOST_TEST(text_in("<system-out>", "&amp;lt; &#60;&#xE9; &#;", "</system-out>") == "&lt; <\u00e9 &#;");
-  BOOST_TEST(text_in("<testsuite><![CDATA[", "&amp; ]]]]><![CDATA[>", "]]>") == "&amp; ]]>");
+  BOOST_TEST(text_in("<system-out>", "&amp;lt; &#60;&#xE9;", "</system-out>") == "&lt; <\u00e9");
+  BOOST_TEST(text_in("<testsuite><![CDATA[", "&amp; ]]]]><![CDATA[>", "]]></testsuite>") == "&amp; ]]>");
+  CHECK_ERROR(text_in("<testsuite>", "a", ""), "XML is damaged or cut off");
   BOOST_TEST(text_in("1: <testsuite>", "&amp;", "") == "&amp;");
 }
 

@@ -7,8 +7,8 @@ namespace coppice::detail {
 
 inline const PropertyKey sample_key{"codec", "roundtrip"};
 
-inline FailureRecord failure_with(int number) {
-  FailureRecord failure;
+inline Failure failure_with(int number) {
+  Failure failure;
   failure.key = sample_key;
   failure.kind = "check";
   failure.input = Json::object({{"n", number}});

@@ -75,16 +75,11 @@ int status_of(pid_t child) {
 BOOST_FIXTURE_TEST_SUITE(store, StoreFile)
 
 BOOST_AUTO_TEST_CASE(a_shrunk_failure_is_one_entry_with_every_id) {
-  FailureRecord minimal{sample_key,
-                        "crash",
-                        "'); DROP TABLE failures;--",
-                        "a.cpp:3",
-                        "crash in f",
-                        failure_with(1).input,
-                        "\0\xFF"s,
-                        "#0 f",
-                        "out\0\xFF"s,
-                        {"elected", "cut off"}};
+  Failure minimal = failure_with(1);
+  static_cast<Symptoms&>(minimal) = {
+      "crash", "'); DROP TABLE failures;--", "a.cpp", 3, "crash in f", {{"f", "a.cpp", 3}}, "out\0\xFF"s,
+      {},      {"elected", "cut off"}};
+  minimal.tree = "\0\xFF"s;
   const Revision revision{"ab", "cd", "topic"};
   std::vector<std::string> hashes;
   {
@@ -99,31 +94,45 @@ BOOST_AUTO_TEST_CASE(a_shrunk_failure_is_one_entry_with_every_id) {
   BOOST_REQUIRE(store.failures().of(sample_key).size() == 1);
   BOOST_TEST(store.failures().of({"codec", "other"}).empty());
   for (const std::string& hash : hashes) BOOST_TEST(store.failures().find(short_id(hash)).hash == hashes[1]);
-  const StoredFailure failure = store.failures().find(hashes[0]);
+  const Failure failure = store.failures().find(hashes[0]);
   BOOST_CHECK(failure.unshrunk == failure_with(100).input && failure.input == minimal.input);
   BOOST_CHECK(failure.found_in == revision && failure.events == minimal.events);
-  BOOST_TEST(concat(failure.kind, failure.message, failure.location, failure.identity, failure.tree,
-                    failure.stack, failure.output) == concat(minimal.kind, minimal.message, minimal.location,
-                                                             minimal.identity, minimal.tree, minimal.stack,
-                                                             minimal.output));
+  BOOST_TEST(concat(failure.kind, failure.message, failure.location(), failure.identity, failure.tree,
+                    describe_stack(failure.stack), failure.output) ==
+             concat(minimal.kind, minimal.message, minimal.location(), minimal.identity, minimal.tree,
+                    describe_stack(minimal.stack), minimal.output));
 
   store.traces().save(sample_key, {hashes[0], {"elected"}, false});
   store.failures().forget(failure);
-  store.failures().record_outcome(failure.hash, ReplayResult::passed, revision);
+  store.failures().record_outcome(failure.hash, Verdict::passed, revision);
   BOOST_TEST(all_rows(path).empty());
 }
 
 BOOST_AUTO_TEST_CASE(a_flaky_failure_passes_only_on_other_code) {
   const Store store = Store::in_memory();
-  FailureRecord flaky = failure_with(1);
+  Failure flaky = failure_with(1);
   flaky.kind = "flaky";
   const std::string hash = store.failures().save(flaky, {"aa", "", "main"});
   const auto passes_on = [&](const Revision& revision) {
-    store.failures().record_outcome(hash, ReplayResult::passed, revision);
-    return store.failures().outcomes(store.failures().find(hash)).back().result == ReplayResult::passed;
+    store.failures().record_outcome(hash, Verdict::passed, revision);
+    return store.failures().outcomes(store.failures().find(hash)).back().result == Verdict::passed;
   };
   BOOST_TEST(!passes_on({"aa", "", "main"}));
   BOOST_TEST(passes_on({"aa", "edited", "main"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_pass_counts_only_in_the_kind_of_build_that_failed) {
+  const Store store = Store::in_memory();
+  const Build release{"Release GNU", "1"};
+  const std::string hash = store.failures().save(failure_with(1), {"aa", "", "main"}, release);
+  const auto passes_in = [&](const char* commit, const Build& build) {
+    store.failures().record_outcome(hash, Verdict::passed, {commit, "", "main"}, build);
+    return store.failures().outcomes(store.failures().find(hash)).back().result == Verdict::passed;
+  };
+  BOOST_TEST(!passes_in("aa", {"Debug GNU", "2"}));
+  BOOST_TEST(!passes_in("aa", {release.kind, "3"}));
+  BOOST_TEST(!passes_in("bb", {"Debug GNU", "2"}));
+  BOOST_TEST(passes_in("bb", {release.kind, "3"}));
 }
 
 BOOST_AUTO_TEST_CASE(an_id_must_name_one_failure) {
@@ -152,9 +161,8 @@ BOOST_AUTO_TEST_CASE(runs_and_uncommitted_outcomes_are_bounded) {
   BOOST_TEST(runs.back().executions == 5U);
 
   const std::string hash = store.failures().save(failure_with(1), {"aa", "first", ""});
-  for (int n = 0; n < 80; ++n)
-    store.failures().record_outcome(hash, ReplayResult::passed, {"aa", concat(n), ""});
-  const StoredFailure failure = store.failures().find(hash);
+  for (int n = 0; n < 80; ++n) store.failures().record_outcome(hash, Verdict::passed, {"aa", concat(n), ""});
+  const Failure failure = store.failures().find(hash);
   BOOST_TEST(store.failures().outcomes(failure).size() == 51U);
   BOOST_TEST(failure.found_in.changes == "first");
 }
@@ -200,6 +208,30 @@ BOOST_AUTO_TEST_CASE(gc_keeps_every_feature_of_every_build_and_settles) {
   const auto rows = all_rows(path);
   BOOST_TEST(store.collect_garbage() == 0U);
   BOOST_CHECK(all_rows(path) == rows);
+}
+
+BOOST_AUTO_TEST_CASE(key_frames_are_bounded_and_keep_their_witnesses) {
+  Store store(path, {.entries = 1});
+  const StoredKeyframes keyframes{{7, {content_hash("witness"), 12}}};
+  const KeyframeRecord base{{"ba5e", "", "main"}, "Debug"};
+  store.entries().update(sample_key, {{"witness", {1}, "build"}});
+  store.keyframes().save(sample_key, base, keyframes);
+  store.entries().update(sample_key, {{"small", {1}, "build"}, {"larger", {1}, "build"}}, {"witness"});
+  store.collect_garbage();
+  BOOST_TEST(trees_of(store) == "small witness");
+
+  for (const char* changes : {"first", "second"})
+    store.keyframes().save(sample_key, {{"ba5e", changes, "main"}, "Debug"}, {});
+  BOOST_TEST(store.keyframes().records(sample_key).size() == 2U);
+  for (std::size_t commit = 0; commit < KeyframeTable::max_records; ++commit) {
+    store.keyframes().mark_used(sample_key, base);
+    store.keyframes().save(sample_key, {{concat(commit), "", "topic"}, "Debug"}, {});
+  }
+  BOOST_TEST(store.keyframes().records(sample_key).size() == KeyframeTable::max_records);
+  BOOST_CHECK(store.keyframes().of(sample_key, base) == keyframes);
+
+  alter("UPDATE keyframes SET witnesses = 'abc'");
+  BOOST_TEST(store.keyframes().of(sample_key, base).empty());
 }
 
 BOOST_AUTO_TEST_CASE(gc_drops_what_a_later_build_found_redundant) {
@@ -258,7 +290,7 @@ BOOST_AUTO_TEST_CASE(a_doctored_database_is_not_merged) {
       {"UPDATE entries SET tree = x'00'", "does not match its hash"},
       {"PRAGMA ignore_check_constraints = 1; UPDATE runs SET commit_hash = '--help'", "malformed row"},
       {"ALTER TABLE runs RENAME TO old; CREATE VIEW runs AS SELECT * FROM old", "corrupt"},
-      {"PRAGMA user_version = 2", "newer Coppice"}};
+      {"PRAGMA user_version = 3", "newer Coppice"}};
   Store store(path);
   for (const auto& test : cases) {
     const StoreFile source;
@@ -290,7 +322,7 @@ BOOST_AUTO_TEST_CASE(an_unusable_file_is_left_as_it_was) {
     CHECK_ERROR(Store(path).failures().save(failure_with(1), {}), reason);
     BOOST_CHECK(bytes() == before);
   };
-  alter("PRAGMA user_version = 2");
+  alter("PRAGMA user_version = 3");
   refused("newer Coppice");
   coppice::test::write_file(path, std::string(5000, 'x'));
   refused("corrupt");
@@ -323,7 +355,7 @@ BOOST_AUTO_TEST_CASE(a_write_that_finds_no_room_changes_nothing) {
   const pid_t child = start_child([&] {
     const rlimit room{200'000, 200'000};
     if (std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR || setrlimit(RLIMIT_FSIZE, &room) != 0) return false;
-    FailureRecord large = failure_with(2);
+    Failure large = failure_with(2);
     large.output.assign(1'000'000, 'x');
     const std::string message =
         coppice::test::error_message_of([&] { Store(path).failures().save(large, {}); });

@@ -16,6 +16,9 @@ enum class Form : std::uint8_t {
   // with the generator within them, so `count` says how many of them lie above the one that it stands for.
   literal,
   absent,  // A member that a stored value does not mention.
+  // One item: a part of an example that no generator tree was found for. It is built through its type, and
+  // the search leaves it as it is. `count` tells that type (see value/held.hpp).
+  held,
 };
 
 struct Node {

@@ -10,6 +10,7 @@
 namespace coppice::detail {
 
 std::string show_tree(const Spec& type, const Node& tree);
+std::string show_members(void (*add_names)(Spec&), std::initializer_list<std::string> members);
 std::string show_streamed(const void* value, void (*stream)(std::ostream&, const void*));
 
 constexpr std::string_view unprintable = "{?}";
@@ -18,6 +19,18 @@ template <class T>
 concept Streamable = requires(std::ostream& out, const T& value) {
   out << value;
 };
+
+template <class T>
+concept Stringable = requires(const T& value) {
+  std::string(to_string(value));
+};
+
+// An enum that prints only by converting to a number does not count.
+template <class T>
+concept PrintsItself = (std::is_enum_v<T> || std::is_aggregate_v<T>)&&!Derived<T> &&
+                       (std::is_enum_v<T>
+                            ? requires(std::ostream & out, const T& value) { operator<<(out, value); }
+                            : std::is_class_v<T> && (Streamable<T> || Stringable<T>));
 
 template <class T>
 constexpr bool is_nullable = false;
@@ -49,7 +62,7 @@ std::string show(const T& value) {
                        std::is_convertible_v<T, const void*>) {
     // Even a char pointer, which need not point at a terminated string.
     return show(static_cast<const void*>(value));
-  } else if constexpr (describable<T> && !(std::is_enum_v<T> && !Derived<T> && Streamable<T>)) {
+  } else if constexpr (describable<T> && !PrintsItself<T>) {
     return show_tree(type_spec<T>(), write_value(value));
   } else if constexpr (is_nullable<T>) {
     // Never the address of a smart pointer, which would differ from run to run.
@@ -62,7 +75,7 @@ std::string show(const T& value) {
     return show_streamed(std::addressof(value), [](std::ostream& out, const void* erased) {
       out << *static_cast<const T*>(erased);
     });
-  } else if constexpr (requires { std::string(to_string(value)); }) {
+  } else if constexpr (Stringable<T>) {
     return std::string(to_string(value));
   } else if constexpr (requires {
                          value.begin() != value.end();
@@ -71,6 +84,10 @@ std::string show(const T& value) {
     std::string text;
     for (const auto& element : value) text.append(text.empty() ? "" : ", ").append(show(element));
     return text.insert(0, 1, '[').append("]");
+  } else if constexpr (Reflected<T>) {
+    return visit_members(value, [](const auto&... members) -> std::string {
+      return show_members(add_reflected_names<T>, {detail::show(members)...});
+    });
   } else {
     return std::string(unprintable);
   }

@@ -38,6 +38,14 @@ enum class Style : std::uint8_t {
   sorted,
   permutation,
   subset,
+  // The numbers of styles are in stored keys, so new ones come last.
+  code_unit,   // Of a wide string, which is a sequence in the style of text.
+  time,        // Ticks of the calendar's clock.
+  wide_float,  // A double, the further bits of the mantissa, and a further exponent.
+  sentence,    // A record of one part: the derivation of a text from a grammar.
+  syntax,      // Any part of that derivation (see tree/sentence.hpp).
+  message,     // A record whose empty parts are not stored.
+  oneof,       // A message's choice of none or one of some fields, which is stored as that field.
 };
 
 constexpr std::uint64_t unbounded_length = UINT32_MAX;
@@ -77,9 +85,17 @@ void define_bind(Spec& spec, const Spec& first, SpecHandle (*second)(const void*
 void define_named(Spec& spec, std::string_view name, const Spec& inner);
 void define_reference(Spec& spec, Site site);
 void define_source(Spec& spec);
+void define_wide_text(Spec& spec, int width, bool is_signed);
+void define_seeded(Spec& spec, const Spec& inner, std::size_t count,
+                   Node (*seed)(const void* state, std::size_t), Site site);
 
 void add_part(Spec& spec, const Spec& part, std::uint64_t weight = 1);
+void add_field(Spec& message, std::string_view name, const Spec& part, bool is_required);
 void add_enumerator(Spec& spec, std::uint64_t value);
+void add_name(Spec& spec, std::string_view name);          // Of the next part or enumerator.
+void add_constant_size(Spec& spec, std::size_t elements);  // Of the next value that an index stands for.
+void add_member_place(Spec& spec, std::size_t place);      // Where the next part stands in the record's type.
+void set_calendar(Spec& spec, std::int64_t tick_numerator, std::int64_t tick_denominator);
 void set_style(Spec& spec, Style style);
 void set_alphabet(Spec& spec, std::string_view alphabet, Site site);
 std::string_view ascii_alphabet();
@@ -87,6 +103,15 @@ void tie_reference(Spec& reference, const Spec& target);
 
 // `members` is the comma-separated list that a derive was given, one name for each part.
 void set_names(Spec& spec, std::string_view type, std::string_view members);
+
+// Reflection's half. A spelling is a __PRETTY_FUNCTION__, which names the function's template arguments.
+void set_spelled_name(Spec& spec, const char* type_spelling);
+void add_spelled_members(Spec& spec, const char* const* spellings);  // Until a null.
+void add_spelled_enumerators(Spec& spec, const char* spelling, std::int64_t first_value);
+
+// Notes what `derived` leaves out of the names that `add_reflected` gives to a spec.
+void compare_with_reflection(Spec& derived, void (*add_reflected)(Spec&));
+void note_unlisted_members(Spec& derived, std::size_t count);
 
 // Throws Error if `spec` is an integer range that reaches beyond a narrower type's.
 void require_range(const Spec& spec, std::int64_t low, std::uint64_t high);

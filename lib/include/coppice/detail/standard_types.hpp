@@ -102,7 +102,11 @@ struct Type<T> {
   using Element = typename ElementOf<T>::type;
   using Parts = TypeList<Element>;
   static void define(Spec& spec) {
-    define_sequence(spec, container_style<T>(), type_spec<Element>(), 0, unbounded_length);
+    if constexpr (CodeUnit<Element> && requires { typename T::traits_type; }) {
+      define_wide_text(spec, sizeof(Element) * 8, std::is_signed_v<Element>);
+    } else {
+      define_sequence(spec, container_style<T>(), type_spec<Element>(), 0, unbounded_length);
+    }
   }
   static T read(const Node& node) { return read_container<T>(node, Type<Element>::read); }
   static Node write(const T& value) {

@@ -1,7 +1,7 @@
 // Describable types: those whose values convert to a tree and back through the type alone.
 //
-// A specialisation of Type<T> has `Parts` (the types within T), `define` (fills in the spec), `read` (tree
-// to value) and `write` (value to tree). The scalars are here.
+// A specialisation of Type<T> has `Parts` (the types within T), `define` (fills in the spec) or `spec`
+// (gives one of its own), `read` (tree to value) and `write` (value to tree). The scalars are here.
 #pragma once
 
 #include <bit>
@@ -21,15 +21,16 @@ struct TypeList {};
 template <class T>
 struct Type {};
 
-// A stored enum needs no derive, but a generated one does.
-enum class Purpose { storing, generating };
+// A type owns its values if it holds no view, and has no members that a derive could have left out.
+enum class Purpose { storing, owning };
 
 template <Purpose P, class T, class... Enclosing>
 constexpr bool has_type() {
   if constexpr ((std::is_same_v<T, Enclosing> || ...)) {
     return true;
-  } else if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
-    return P == Purpose::storing || Derived<T>;
+  } else if constexpr (P == Purpose::owning &&
+                       (requires { typename Type<T>::Owner; } || (std::is_class_v<T> && Derived<T>))) {
+    return false;
   } else if constexpr (requires { typename Type<T>::Parts; }) {
     return []<class... Parts>(TypeList<Parts...>) {
       return (has_type<P, std::remove_cv_t<Parts>, T, Enclosing...>() && ...);
@@ -47,12 +48,16 @@ Spec* new_type_spec();
 
 template <class T>
 const Spec& type_spec() {
-  static Spec* spec = nullptr;
-  if (spec == nullptr) {
-    spec = new_type_spec();
-    Type<std::remove_cv_t<T>>::define(*spec);
+  if constexpr (requires { Type<std::remove_cv_t<T>>::spec(); }) {
+    return Type<std::remove_cv_t<T>>::spec();
+  } else {
+    static Spec* spec = nullptr;
+    if (spec == nullptr) {
+      spec = new_type_spec();
+      Type<std::remove_cv_t<T>>::define(*spec);
+    }
+    return *spec;
   }
-  return *spec;
 }
 
 template <class T>
@@ -76,6 +81,10 @@ concept Floating = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 template <class T>
 concept Byte = std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::byte>;
+
+template <class T>
+concept CodeUnit = std::is_same_v<T, wchar_t> || std::is_same_v<T, char8_t> || std::is_same_v<T, char16_t> ||
+    std::is_same_v<T, char32_t>;
 
 template <class T>
 struct ScalarType {
@@ -107,8 +116,45 @@ struct Type<std::byte> : ScalarType<std::byte> {
 };
 
 template <class T>
+constexpr const char* spelling_of_type() {
+  return __PRETTY_FUNCTION__;
+}
+
+template <auto... Values>
+constexpr const char* spelling_of_values() {
+  return __PRETTY_FUNCTION__;
+}
+
+// The values among which reflection looks for enumerators.
+template <class T, class Limits = std::numeric_limits<std::underlying_type_t<T>>>
+struct EnumWindow {
+  static constexpr int low = Limits::is_signed ? -128 : 0;
+  static constexpr int high = sizeof(T) == 1 ? static_cast<int>(Limits::max()) : 1023;
+};
+
+// A cast would be no constant beyond the range of an enum with no fixed type.
+template <class T>
+constexpr T enum_value(int number) {
+  return __builtin_bit_cast(T, static_cast<std::underlying_type_t<T>>(number));
+}
+
+template <class T, int... I>
+constexpr const char* spelling_of_enumerators(std::integer_sequence<int, I...>) {
+  // Looking into an enum makes Clang instantiate its enumerators, if it is a template's member.
+  static_cast<void>(requires { T::coppice_enumerator; });
+  return spelling_of_values<__builtin_bit_cast(
+      T, static_cast<std::underlying_type_t<T>>(EnumWindow<T>::low + I))...>();
+}
+
+template <class T>
 requires std::is_enum_v<T>
 struct Type<T> : ScalarType<T> {
+  static void add_reflected(Spec& spec) {
+    using Window = EnumWindow<T>;
+    constexpr const char* values =
+        spelling_of_enumerators<T>(std::make_integer_sequence<int, Window::high - Window::low + 1>());
+    add_spelled_enumerators(spec, values, Window::low);
+  }
   static void define(Spec& spec) {
     define_enumeration(spec, sizeof(T) * 8, std::is_signed_v<std::underlying_type_t<T>>, Style::plain);
     if constexpr (Derived<T>) {
@@ -117,6 +163,10 @@ struct Type<T> : ScalarType<T> {
         set_names(spec, derivation.type, derivation.names);
       }
       (derivation_of<T>());
+      compare_with_reflection(spec, add_reflected);
+    } else {
+      add_reflected(spec);
+      set_spelled_name(spec, spelling_of_type<T>());
     }
   }
 };

@@ -41,16 +41,48 @@ constexpr bool callable_with() {
   }
 }
 
-// Calls f with a value, or with the parts of a tuple.
+// Calls f with a value, or with the parts of a tuple. It may move from them.
 template <class F, class T>
-auto call_with(const F& f, T value) {
+auto call_with(const F& f, T&& value) {
   if constexpr (takes_parts<F, T>) {
-    return std::apply(f, std::move(value));
+    return std::apply(f, std::forward<T>(value));
   } else if constexpr (std::is_invocable_v<const F&, T>) {
-    return std::apply(f, std::forward_as_tuple(std::move(value)));
+    return std::apply(f, std::forward_as_tuple(std::forward<T>(value)));
   } else {
     return std::apply(f, std::tie(value));
   }
+}
+
+// The value of a tree, for a function to make a `Result` from. If that could be a view of it, it outlives the
+// call.
+template <class Result, class T>
+decltype(auto) build_for(const Gen<T>& generator, const Node& tree) {
+  if constexpr (may_borrow<Result, T>) {
+    return std::move(kept_alive<T>([&] { return Access::build(generator, tree); }));
+  } else {
+    return Access::build(generator, tree);
+  }
+}
+
+// An argument of gen::construct. One that initialises a view gets storage of exactly its length.
+template <class Target, class T>
+decltype(auto) argument_for(T& value) {
+  if constexpr (ViewedBy<T, Target>) {
+    return view_of<Target>(std::move(value));
+  } else {
+    return std::move(value);
+  }
+}
+
+template <class T, class Members, class... Ts>
+T brace_initialised(Members, Ts&... parts) {
+  return T{std::move(parts)...};
+}
+
+template <class T, class... Members, class... Ts>
+requires(sizeof...(Members) == sizeof...(Ts) && (View<std::remove_cv_t<Members>> || ...)) T
+    brace_initialised(TypeList<Members...>, Ts&... parts) {
+  return T{argument_for<std::remove_cv_t<Members>>(parts)...};
 }
 
 template <class F, class T>
@@ -100,13 +132,25 @@ struct Binder {
   F choose;
 
   auto operator()(const Node& tree) const {
-    const Second second = call_with(choose, Access::build(first, tree.items[0]));
+    const Second second = call_with(choose, build_for<typename Second::value_type>(first, tree.items[0]));
     const BoundTree bound(tree, Access::spec(second));
     return Access::build(second, bound.second);
   }
   static SpecHandle second_spec(const void* state, const Node& first_tree) {
     const auto& self = *static_cast<const Binder*>(state);
-    return SpecHandle(Access::spec(call_with(self.choose, Access::build(self.first, first_tree))));
+    return SpecHandle(
+        Access::spec(call_with(self.choose, build_for<typename Second::value_type>(self.first, first_tree))));
+  }
+};
+
+template <class T>
+struct Seeded {
+  Gen<T> inner;
+  std::vector<Held<T>> seeds;
+
+  T operator()(const Node& tree) const { return Access::build(inner, tree); }
+  static Node seed(const void* state, std::size_t index) {
+    return write_value<Held<T>>(static_cast<const Seeded*>(state)->seeds[index]);
   }
 };
 
@@ -145,7 +189,7 @@ auto map(const Gen<T>& inner, F f) {
     const SpecHandle spec;
     define_map(*spec, Style::plain, Access::spec(inner));
     return Access::make<Held<Result>>(spec, [inner, f = std::move(f)](const Node& tree) {
-      return Held<Result>(call_with(f, Access::build(inner, tree)));
+      return Held<Result>(call_with(f, build_for<Held<Result>>(inner, tree)));
     });
   } else {
     return inner;
@@ -200,13 +244,37 @@ Gen<T> named(std::string_view name, const Gen<T>& inner) {
 // T(arguments...), or T{arguments...} for an aggregate.
 template <class T, class... Ts>
 Gen<T> construct(const Gen<Ts>&... arguments) {
-  return gen::map(gen::tuple(arguments...), [](std::tuple<Ts...> values) {
-    if constexpr (std::is_aggregate_v<T>) {
-      return std::apply([](Ts&... parts) { return T{std::move(parts)...}; }, values);
+  constexpr auto make = [](Ts&... parts) {
+    if constexpr (detail::Decomposable<T>) {
+      return detail::brace_initialised<T>(detail::MemberTypes<T>(), parts...);
+    } else if constexpr (std::is_aggregate_v<T>) {
+      return T{std::move(parts)...};
     } else {
-      return std::make_from_tuple<T>(std::move(values));
+      return std::make_from_tuple<T>(std::forward_as_tuple(detail::argument_for<T>(parts)...));
     }
+  };
+  using namespace detail;
+  const Gen<std::tuple<Ts...>> inner = gen::tuple(arguments...);
+  const SpecHandle spec;
+  define_map(*spec, Style::plain, Access::spec(inner));
+  return Access::make<T>(spec, [inner, make](const Node& tree) {
+    auto&& values = build_for<T>(inner, tree);
+    return std::apply(make, values);
   });
+}
+
+// The values of `inner`. The search runs the seeds first, and mutates them.
+template <class T, class Range = std::initializer_list<T>>
+Gen<T> seeded(const Gen<T>& inner, const Range& seeds, detail::Site site = detail::Site::here()) {
+  using namespace detail;
+  static_assert(describable<T>,
+                "Coppice: gen::seeded cannot take this type's values apart. Seed the generator that they are "
+                "built from, or add COPPICE_DERIVE for the type");
+  Seeded<T> state{inner, {}};
+  for (const auto& seed : seeds) state.seeds.emplace_back(seed);
+  const SpecHandle spec;
+  define_seeded(*spec, Access::spec(inner), state.seeds.size(), Seeded<T>::seed, site);
+  return Access::make<T>(spec, std::move(state));
 }
 
 }  // namespace coppice::gen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <vector>
 
 #include "coppice/generators/structures.hpp"
@@ -31,38 +32,86 @@ Gen<T> sequence(const Gen<Element>& element, std::size_t min_length, std::size_t
   });
 }
 
+// Finds repeats in a growing vector without comparing every pair.
+class SeenElements {
+ public:
+  using Compare = bool (*)(const void* values, std::size_t a, std::size_t b);
+
+  SeenElements(const void* values, Compare equal, Compare less);  // `less` may be null.
+  SeenElements(const SeenElements&) = delete;
+  ~SeenElements();
+
+  bool add(std::size_t position, std::uint64_t hash);  // False if an earlier element is equal.
+
+ private:
+  struct Index;
+  Index* index_;
+};
+
+// Equal for values that are ==. A user's == may ignore any member, so only their std::hash can look inside.
+template <class T>
+std::uint64_t hash_of(const T& value) {
+  std::uint64_t hash = 0;
+  const auto add = [&](const auto& part) { hash = hash * 0x9e3779b97f4a7c15 + hash_of(part); };
+  if constexpr (requires { std::hash<T>()(value); }) {
+    hash = std::hash<T>()(value);
+  } else if constexpr (!Derived<T> && describable<T> && requires { std::tuple_size<T>::value; }) {
+    std::apply([&](const auto&... parts) { (add(parts), ...); }, value);
+  } else if constexpr (Container<T> && !requires { typename T::hasher; }) {
+    for (const auto& element : value) add(element);
+  }
+  return hash;
+}
+
+template <class T>
+struct UniqueVector {
+  static bool equal(const void* erased, std::size_t a, std::size_t b) {
+    return static_cast<bool>((*static_cast<const T*>(erased))[a] == (*static_cast<const T*>(erased))[b]);
+  }
+  static constexpr SeenElements::Compare order() {
+    if constexpr (std::three_way_comparable<typename T::value_type, std::strong_ordering>) {
+      return [](const void* erased, std::size_t a, std::size_t b) -> bool {
+        return (*static_cast<const T*>(erased))[a] < (*static_cast<const T*>(erased))[b];
+      };
+    }
+    return nullptr;
+  }
+  void insert(typename T::value_type value) {
+    const std::uint64_t hash = hash_of(value);
+    values.push_back(std::move(value));
+    if (!seen.add(values.size() - 1, hash)) values.pop_back();
+  }
+
+  T values;
+  SeenElements seen{&values, equal, order()};
+};
+
+template <class T>
+struct UniqueKeyed {
+  void insert(typename ElementOf<T>::type value) { values.insert(std::move(value)); }
+  T values;
+};
+
 template <class T, class Element>
 struct UniqueBuilder {
   Gen<Element> element;
   const Spec* spec;
   std::size_t min_length;
 
-  void add(T& container, const Node& item) const {
-    Element value = Access::build(element, item);
-    if constexpr (Keyed<T>) {
-      container.insert(std::move(value));
-    } else {
-      for (const auto& other : container) {
-        if (other == value) return;
-      }
-      container.push_back(std::move(value));
-    }
-  }
-
   T operator()(const Node& tree) const {
-    struct Growing {
-      const UniqueBuilder& builder;
-      T container;
-    } growing{*this, T()};
-    for (std::uint32_t i = 0; i < tree.count; ++i) add(growing.container, tree.items[i]);
-    if (growing.container.size() < min_length) {
+    struct Growing : std::conditional_t<Keyed<T>, UniqueKeyed<T>, UniqueVector<T>> {
+      const UniqueBuilder* builder;
+    } growing;
+    growing.builder = this;
+    for (std::uint32_t i = 0; i < tree.count; ++i) growing.insert(Access::build(element, tree.items[i]));
+    if (growing.values.size() < min_length) {
       add_spare_elements(*spec, &growing, [](void* erased, const Node& item) {
-        auto& [builder, container] = *static_cast<Growing*>(erased);
-        builder.add(container, item);
-        return container.size() >= builder.min_length;
+        auto& grown = *static_cast<Growing*>(erased);
+        grown.insert(Access::build(grown.builder->element, item));
+        return grown.values.size() >= grown.builder->min_length;
       });
     }
-    return std::move(growing.container);
+    return std::move(growing.values);
   }
 };
 

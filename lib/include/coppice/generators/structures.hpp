@@ -89,15 +89,16 @@ class MemberBuilder {
 
   template <class... Fields>
   explicit MemberBuilder(Spec& record, std::size_t& matched, const Fields&... fields) {
+    constexpr bool may_be_given = (std::is_same_v<decltype(fields.generator), Gen<Value>> || ...);
     static_assert(
-        has_type<Purpose::generating, Value>() ||
-            (std::is_same_v<decltype(fields.generator), Gen<Value>> || ...),
-        "Coppice: a member that gen::record does not mention has no generator. Give it a gen::field, or "
-        "add COPPICE_DERIVE or COPPICE_DERIVE_ENUM for its type");
+        describable<Value> || may_be_given,
+        "Coppice: a member that gen::record does not mention has no generator. Give it a gen::field, "
+        "or add COPPICE_DERIVE for its type");
+    if constexpr (describable<Value> && !may_be_given) require_generator<Value>();
     (take(fields, matched), ...);
     if (generator_) {
       add_part(record, Access::spec(*generator_));
-    } else if constexpr (has_type<Purpose::generating, Value>()) {
+    } else if constexpr (describable<Value>) {
       add_part(record, type_spec<Value>());
     } else {
       throw_error({}, "gen::record: a member that is not mentioned has no generator; give it a gen::field");
@@ -141,7 +142,7 @@ Gen<T> derived_record(Derivation<Members...> derivation, const Fields&... fields
   define_record(*spec, Style::plain);
   std::size_t matched = 0;
   const Builders builders{MemberBuilder<Members>(*spec, matched, fields...)...};
-  set_names(*spec, derivation.type, derivation.names);
+  name_derived<T>(*spec, derivation);
   if (matched != sizeof...(Fields)) {
     throw_error(
         {},
@@ -160,6 +161,17 @@ Gen<T> derived_record(Derivation<Members...> derivation, const Fields&... fields
           static_cast<const MemberBuilder<Members>&>(builders).build(next_item(item))...}
           .record;
     }
+  });
+}
+
+// Where `member` stands among those of an aggregate.
+template <class T, class Member>
+std::size_t place_of_member(const T& record, const Member& member) {
+  return visit_members(record, [&](const auto&... members) {
+    std::size_t place = 0;
+    static_cast<void>(
+        ((static_cast<const void*>(std::addressof(members)) == std::addressof(member) || !++place) || ...));
+    return place;
   });
 }
 
@@ -252,6 +264,10 @@ Gen<T> record(const Fields&... fields) {
     const SpecHandle spec;
     define_record(*spec, Style::plain);
     (add_part(*spec, Access::spec(fields.generator)), ...);
+    if constexpr (Reflected<T> && describable<T>) {
+      [[maybe_unused]] const T record = T();
+      (add_member_place(*spec, place_of_member(record, record.*fields.member)), ...);
+    }
     return Access::make<T>(spec, [fields...](const Node& tree) {
       T record = T();
       [[maybe_unused]] const Node* item = tree.items;

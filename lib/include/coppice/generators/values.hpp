@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "coppice/detail/far_enumerators.hpp"
 #include "coppice/gen.hpp"
 
 namespace coppice::detail {
@@ -38,10 +39,17 @@ Gen<T> packed(Style style, std::size_t min_length, std::size_t max_length, Site 
   return read_as_type<T>(spec);
 }
 
+// The shrinker cannot see into a constant, and must not take a long one for simpler than a short list.
+template <class T>
+void measure_constant([[maybe_unused]] Spec& spec, [[maybe_unused]] const T& value) {
+  if constexpr (Container<T>) add_constant_size(spec, value.size());
+}
+
 template <class T>
 Gen<T> element_of(std::vector<T> values, Site site) {
   const SpecHandle spec;
   define_index(*spec, values.size(), site);
+  for (const auto& value : values) measure_constant(*spec, value);
   return Access::make<T>(spec,
                          [values = std::move(values)](const Node& tree) -> T { return values[tree.bits]; });
 }
@@ -58,22 +66,29 @@ auto held_values(const Range& values) {
 
 // Fails to compile, at the innermost type within T that has no generator.
 template <class T, class... Enclosing>
-void explain_missing_generator() {
-  if constexpr (has_type<Purpose::generating, T, Enclosing...>()) {
-    return;
+constexpr bool require_generator() {
+  if constexpr ((std::is_same_v<T, Enclosing> || ...)) {
+    return true;
   } else if constexpr (std::is_enum_v<T>) {
-    static_assert(Derived<T>,
-                  "Coppice: gen::any does not know this enum's values. Add COPPICE_DERIVE_ENUM(Type, "
-                  "enumerators...) beside it");
+    if constexpr (!Derived<T> && sizeof(T) > 1) return std::is_void_v<decltype(refuse_far_enumerators(T()))>;
+    return true;
   } else if constexpr (requires { typename Type<T>::Parts; }) {
-    []<class... Parts>(TypeList<Parts...>) {
-      (explain_missing_generator<std::remove_cv_t<Parts>, T, Enclosing...>(), ...);
+    return []<class... Parts>(TypeList<Parts...>) {
+      return (require_generator<std::remove_cv_t<Parts>, T, Enclosing...>() && ...);
     }(typename Type<T>::Parts{});
+  } else if constexpr (std::is_class_v<T> && std::is_aggregate_v<T>) {
+    static_assert(
+        Derived<T>,
+        "Coppice: gen::any cannot see the members of a struct with a base class, a bit-field, a union, "
+        "a reference, packing or over 64 members. Add COPPICE_DERIVE(Type, members...) beside it, or "
+        "build it with gen::construct or gen::map");
+    return false;
   } else {
     static_assert(
         Derived<T>,
         "Coppice: gen::any has no generator for this type. Add COPPICE_DERIVE(Type, members...) beside "
         "it, or build it with gen::map or gen::construct");
+    return false;
   }
 }
 
@@ -81,16 +96,15 @@ void explain_missing_generator() {
 
 namespace coppice::gen {
 
-// Every value of a built-in, standard or derived type.
+// Every value of a built-in, standard or derived type, an aggregate or an enum.
 template <class T>
 Gen<T> any() {
   using namespace detail;
-  if constexpr (has_type<Purpose::generating, T>()) {
+  if constexpr (require_generator<T>()) {
     const SpecHandle spec;
     define_named(*spec, {}, type_spec<T>());
     return read_as_type<T>(spec);
   } else {
-    explain_missing_generator<T>();
     __builtin_unreachable();
   }
 }
@@ -190,8 +204,9 @@ Gen<detail::Held<T>> just(T value) {
   using Value = detail::Held<T>;
   const detail::SpecHandle spec;
   define_index(*spec, 1, {});
-  return detail::Access::make<Value>(spec,
-                                     [held = Value(std::move(value))](const detail::Node&) { return held; });
+  Value held(std::move(value));
+  detail::measure_constant(*spec, held);
+  return detail::Access::make<Value>(spec, [held = std::move(held)](const detail::Node&) { return held; });
 }
 
 // One of these values. Earlier ones are simpler.

@@ -1,0 +1,12 @@
+#include <cstddef>
+#include <cstdint>
+
+#include "harness.hpp"
+#include "probe.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  constexpr std::size_t max_bytes = 4096;  // libFuzzer's default.
+  probe_execution();
+  exercise(std::string_view(reinterpret_cast<const char*>(data), size).substr(0, max_bytes));
+  return 0;
+}

@@ -1,7 +1,0 @@
-#include <coppice/coppice.hpp>
-
-#include "../workload.hpp"
-
-COPPICE_PROPERTY(survives, (a, coppice::gen::any<std::uint32_t>()), (b, coppice::gen::any<std::uint32_t>())) {
-  exercise(a, b);
-}

@@ -1,0 +1,1 @@
+int spare_key() { return 1; }
