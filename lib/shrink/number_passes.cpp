@@ -3,6 +3,7 @@
 
 #include "shrink/numbers.hpp"
 #include "shrink/passes.hpp"
+#include "shrink/runs.hpp"
 #include "tree/scalars.hpp"
 
 namespace coppice::detail::shrinking {
@@ -225,7 +226,10 @@ void add_up_neighbours(Shrinking& state, std::size_t at) {
   if (shape.kind != Kind::sequence || is_step(shape)) return;
   for (std::size_t first = at + 1; first < outline[at].end && outline[first].end < outline[at].end &&
                                    outline[at].node.count > shape.low;) {
-    if (outline[first].index < first_movable(shape) || !add_to_next(state, first)) {
+    // Of many equal neighbours only the last two are tried, as each try copies the list.
+    const std::size_t index = outline[first].index;
+    if (index < first_movable(shape) || same_runs(outline[at].node, index, index + 1, 2) ||
+        !add_to_next(state, first)) {
       first = outline[first].end;
     } else if (!state.follow(at)) {
       return;

@@ -157,6 +157,15 @@ BOOST_FIXTURE_TEST_CASE(a_long_list_that_must_stay_long_takes_few_executions, Sh
   BOOST_TEST(failing_attempts < 20U);
 }
 
+BOOST_FIXTURE_TEST_CASE(equal_neighbours_are_not_each_added_up, Shapes) {
+  const Shape& shape = list(add(Kind::integer, 1, 9));
+  finish();
+  const Node ones = list_of(std::vector(2000, number(1)));
+  const Shrunk shrunk = shrink_while(ones, shape, [](const Node& list) { return list.count >= 2000; });
+  BOOST_TEST(same_tree(*shrunk.tree, ones));
+  BOOST_TEST(shrunk.executions < 100U);
+}
+
 BOOST_FIXTURE_TEST_CASE(one_byte_deep_in_100_kb_takes_few_executions, Shapes) {
   const Shape& shape = add(Kind::bytes, 0, unbounded_length);
   finish();
