@@ -113,6 +113,13 @@ constexpr bool views_optionally = false;
 template <class From, class To>
 constexpr bool views_optionally<From, std::optional<To>> = ViewedBy<From, To>;
 
+// Whether a To that is made from a From holds that very value.
+template <class To, class From>
+constexpr bool wraps = std::is_same_v<To, From> || std::is_same_v<To, std::optional<From>>;
+template <class... Alternatives, class From>
+constexpr bool wraps<std::variant<Alternatives...>, From> =
+    std::is_same_v<std::variant<Alternatives...>, From> || (std::is_same_v<Alternatives, From> || ...);
+
 template <Integer To, Integer From>
 constexpr bool fits(From value) {
   const auto narrowed = static_cast<To>(value);
@@ -137,7 +144,7 @@ To convert(From from, Site site = {}) {
   } else if constexpr (views_optionally<From, To>) {
     return view_of<typename To::value_type>(std::move(from));
   } else if constexpr (std::is_convertible_v<From, To>) {
-    if constexpr (may_borrow<To, From> && !std::is_same_v<To, From>) {
+    if constexpr (may_borrow<To, From> && !wraps<To, From>) {
       return std::move(kept_alive<From>([&] { return std::move(from); }));
     } else {
       return from;
