@@ -49,6 +49,9 @@ std::optional<Node> edited_as_text(const Node& sentence, const Shape& shape,
 // Fresh elements at the end of a sequence or of bytes, perhaps in place of the last few.
 Mutate with_new_end;  // runs.cpp
 
+// A sequence or bytes without any share of its elements, cut from its middle or from both ends.
+Mutate cropped;  // runs.cpp
+
 struct Mutation {
   const char* name;
   Mutate* apply;

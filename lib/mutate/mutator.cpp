@@ -5,11 +5,13 @@
 
 #include "mutate/runs.hpp"
 #include "tree/scalars.hpp"
+#include "value/building.hpp"
 
 namespace coppice::detail {
 namespace {
 
 constexpr int edit_attempts = 8;
+constexpr int crop_attempts = 3;
 
 // Guesses. A held part can only be lost, and an edit of text costs a parse.
 constexpr std::uint64_t held_keeps = 16;
@@ -80,6 +82,14 @@ Node Mutator::mutate(const MutationContext& context) {
   return context.root;
 }
 
+std::optional<Node> Mutator::crop(const MutationContext& context) {
+  const Override<bool> cropping(crops_, true);
+  std::optional<Node> edited;
+  for (int attempt = 0; attempt < crop_attempts && !edited; ++attempt)
+    edited = edit(context, context.root, context.root_shape);
+  return edited;
+}
+
 Node Mutator::mutate_after(const MutationContext& context, StreamPosition position) {
   const std::vector<const Shape*>& arguments = context.root_shape.parts;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -134,7 +144,8 @@ std::optional<Node> Mutator::edit(const MutationContext& context, const Node& no
   if (has_end && !random.one_in(3)) {
     if (const std::optional<Node> edited = with_new_end(context, node, shape)) return edited;
   }
-  if (stops_at(node, shape, random)) return edit_here(context, node, shape);
+  if (stops_at(node, shape, random))
+    return crops_ ? cropped(context, node, shape) : edit_here(context, node, shape);
   const std::size_t index =
       has_end ? node.count - 1 - random.skewed(node.count - 1) : pick_child(node, shape, random);
   const Shape* part = child_shape(shape, node, index);

@@ -26,6 +26,9 @@ class Mutator {
   // Likewise, but leaves alone what the input drew before `position`. Without draws it favours the end.
   Node mutate_after(const MutationContext& context, StreamPosition position);
 
+  // Cuts much of one list away, if a few walks from the root find one.
+  std::optional<Node> crop(const MutationContext& context);
+
   // Credits the mutations used since the last call.
   void settle(bool found);
 
@@ -46,6 +49,7 @@ class Mutator {
   std::uint64_t settled_ = 0;
   bool adapts_;
   bool favours_end_ = false;
+  bool crops_ = false;
 };
 
 }  // namespace coppice::detail

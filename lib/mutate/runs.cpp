@@ -105,6 +105,16 @@ std::optional<Node> with_new_end(const MutationContext& context, const Node& nod
   return joined(node, kept, cut, fresh_run(shape, count - kept, context.size, random, context.maker()));
 }
 
+std::optional<Node> cropped(const MutationContext& context, const Node& node, const Shape& shape) {
+  const bool has_runs = shape.kind == Kind::bytes || shape.kind == Kind::sequence;
+  if (!has_runs || node.count <= shape.low || is_source(shape) || is_step(shape)) return std::nullopt;
+  Random& random = context.random;
+  const std::size_t kept = shape.low + random.below(node.count - shape.low);
+  const std::size_t cut = node.count - kept;
+  if (random.one_in(2)) return replace_run(node, shape, random.up_to(kept), cut, run_of(node, 0, 0));
+  return replace_run(node, shape, 0, node.count, run_of(node, random.up_to(cut), kept));
+}
+
 std::size_t bytes_needed(std::uint64_t value) {
   return std::bit_ceil<std::size_t>((std::bit_width(value) + 7) / 8);
 }

@@ -6,6 +6,10 @@
 namespace coppice::detail {
 namespace {
 
+// Tuned on real libraries. A cost is the logarithm of an execution's work.
+constexpr float usual_cost = 10;
+constexpr float weight_of_cost = 0.4F;
+
 // A float's bits rise with its logarithm. This is taken for each feature of each execution.
 float rough_log2(std::uint64_t count) {
   return static_cast<float>(
@@ -14,7 +18,8 @@ float rough_log2(std::uint64_t count) {
          127;
 }
 
-// Squares make one very rare feature count for more than several that are a little rare.
+// Squares make one very rare feature count for more than several that are a little rare. The sum is scaled by
+// the cost, or in a large program a chain would gain by growing without end.
 double appeal(std::span<const std::uint32_t> features, std::uint64_t work, const Search& search) {
   const float all = rough_log2(search.corpus().executions());
   float total = 0;
@@ -23,7 +28,8 @@ double appeal(std::span<const std::uint32_t> features, std::uint64_t work, const
     const float surprise = all - rough_log2(search.corpus().times_hit(feature));
     total += surprise * surprise / 4;
   }
-  return total - 2 * rough_log2(work);
+  const float cost = rough_log2(work);
+  return total * std::exp2(-weight_of_cost * (cost - usual_cost)) - 2 * cost;
 }
 
 }  // namespace

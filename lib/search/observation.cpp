@@ -59,6 +59,10 @@ void Observation::read(Points& points, bool with_counts) {
       continue;
     const std::uint32_t reached = points.point_of(slot) * levels;
     const std::uint32_t level = count_levels[std::min(count, count_limit)];
+    if (literal_slots.holds(slot)) {
+      *next++ = reached + std::max(level, 1U);
+      continue;
+    }
     next[0] = reached;
     next[1] = reached + level;
     next += level != 0 ? 2 : 1;

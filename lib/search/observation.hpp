@@ -2,6 +2,7 @@
 //
 // A point is a slot that some execution has hit. It has a feature for being reached, one for each bucket of
 // its hit count, and one for its record: the highest count, or the closest that a comparison's operands came.
+// A literal's point has only counts: a table may hold thousands, which would take the attention of new code.
 #pragma once
 
 #include <cstdint>

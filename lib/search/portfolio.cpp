@@ -27,7 +27,7 @@ constexpr StageRow stage_table[] = {
     {COPPICE_STAGE(reached_stage), std::nullopt, 0.12},
     {COPPICE_STAGE(drift_stage), Technique::drift, 0.17},
     {COPPICE_STAGE(chain_stage), Technique::chains, 0.25},
-    {COPPICE_STAGE(counted_stage), Technique::counts, 0.1, true},
+    {COPPICE_STAGE(counted_stage), Technique::counts, 0.04, true},
     {COPPICE_STAGE(closeness_stage), Technique::closeness, 0.03, true},
     {COPPICE_STAGE(repair_stage), Technique::repair, 0.03},
     {COPPICE_STAGE(trace_stage), Technique::traces, 1.5},

@@ -18,6 +18,7 @@ constexpr std::uint32_t max_grown_size = 2 * max_fresh_size;
 constexpr std::uint32_t part_size = 12;  // Of what a mutation makes afresh.
 constexpr std::uint64_t nodes_to_an_edit = 8;
 constexpr std::uint64_t max_edits = 33;
+constexpr std::uint64_t weight_to_crop = 100;  // At which a quarter of the mutants are crops.
 constexpr int max_repairs = 3;
 constexpr std::size_t max_guards = 128;
 constexpr std::size_t max_donors = 16;
@@ -196,6 +197,11 @@ Node Search::any_mutant_of(const Node& parent, std::optional<StreamPosition> aft
   if (custom_mutation.exists()) {
     if (const std::optional<Node> custom = custom_mutant(context, mutator_)) return *custom;
   }
+  // Code is often first reached by a large input, and every mutant pays for that until a small one owns it.
+  if (!after && uses(Technique::small_first) &&
+      random_.below(2 * (parent.weight + weight_to_crop)) < parent.weight) {
+    if (const std::optional<Node> smaller = mutator_.crop(context)) return *smaller;
+  }
   const std::uint64_t most_edits = std::min<std::uint64_t>(5 + parent.weight / nodes_to_an_edit, max_edits);
   std::uint64_t edits =
       uses(Technique::stacking) && random_.one_in(2) ? 2 + random_.skewed(most_edits - 2) : 1;
@@ -258,7 +264,7 @@ EntryPointer Search::offer(const Node& input, bool passed, std::span<const std::
     const std::uint32_t slot = points_.slots()[feature / levels];
     if (tier_of(feature) != Tier::reached) continue;
     if (comparison_slots.holds(slot)) comparisons.stop_measuring(slot);
-    involve(Technique::equality, comparison_slots.holds(slot) || literal_slots.holds(slot));
+    involve(Technique::equality, comparison_slots.holds(slot));
     involve(Technique::keyframes, signal_slots.holds(slot));
   }
   // One more letter of a signature shows only as a count, and leads on as surely as a new branch.

@@ -1,4 +1,6 @@
-// False properties, each of which needs one technique.
+// Properties for the search. Most are false, and need one technique each.
+#include <algorithm>
+#include <array>
 #include <coppice/coppice.hpp>
 #include <cstdint>
 #include <cstring>
@@ -152,6 +154,22 @@ COPPICE_PROPERTY(hashed_keyword, (text, gen::string(0, 32))) {
   };
   const volatile std::size_t chosen = 1;
   COPPICE_CHECK(!same(hash_of(text.data(), text.size()), hash_of(trees[chosen], std::strlen(trees[chosen]))));
+}
+
+// True. It has a few branches, and thousands of literals.
+COPPICE_PROPERTY(large_table, (text, gen::string(0, 32))) {
+  using Name = std::array<char, 5>;
+  static constexpr auto names = [] {
+    std::array<Name, 4096> all{};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      for (std::size_t place = 0; place < 4; ++place)
+        all[i][place] = static_cast<char>('a' + (i >> (9 - 3 * place)) % 8);
+    }
+    return all;
+  }();
+  const auto* const place = std::ranges::partition_point(
+      names, [&](const Name& name) { return std::strcmp(name.data(), text.c_str()) < 0; });
+  COPPICE_CHECK(place == names.end() || std::strcmp(place->data(), text.c_str()) >= 0);
 }
 
 // After 250 sites that no input passes, with 16 operands each, comes one that an input can.

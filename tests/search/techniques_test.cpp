@@ -51,6 +51,12 @@ BOOST_AUTO_TEST_CASE(a_keyword_that_the_code_only_refers_to_is_found) {
 }
 #endif
 
+BOOST_AUTO_TEST_CASE(the_names_of_a_large_table_do_not_fill_the_corpus) {
+  const SearchResult result = search("large_table", 100'000, 1);
+  BOOST_TEST(result.failures.empty());
+  BOOST_TEST(result.corpus.size() < 300U);
+}
+
 BOOST_AUTO_TEST_CASE(bugs_that_no_new_branch_leads_to_are_found) {
   check_found("square", 300'000);
   check_found("without_branches", 5'000'000);
