@@ -21,6 +21,10 @@ namespace {
 std::uint32_t previous_block;
 bool saw_coverage_call;
 
+// What memcmp or its like has just returned. Its size depends on where the operands lie, which no seed
+// decides, so a test of it is not watched.
+std::uint32_t last_order;
+
 // This runs before the initialisers of every module, and so before all instrumented code but ifunc resolvers.
 void start_before_constructors(int /*argc*/, char** /*argv*/, char** environment) {
   start_points(environment);
@@ -88,6 +92,8 @@ template <auto Record, class... Arguments>
                                      std::uint8_t width, bool constant, bool is_float = false) {
   if ((comparisons.watching & Comparisons::near_misses) != 0 && left != right)
     note_near_miss({caller, left, right, 0, width, constant, is_float});
+  if (constant && last_order != 0 && static_cast<std::uint32_t>(right) == last_order) return;
+  last_order = 0;
   if (!comparisons.ignores_numbers) record_at<record_operands>(caller, left, right, width, constant);
 }
 
@@ -145,6 +151,7 @@ void compare_bytes(ByteRange left, ByteRange right, bool terminated, bool equal,
 int compared(int order, const void* left, const void* right, std::size_t count, bool terminated,
              std::uintptr_t caller) {
   if (count > 0) compare_bytes({left, count}, {right, count}, terminated, order == 0, caller);
+  if (comparisons.watching != Comparisons::nothing_more) last_order = static_cast<std::uint32_t>(order);
   return order;
 }
 

@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <cstdlib>
 #include <set>
 
 #include "search/names.hpp"
@@ -99,4 +100,18 @@ BOOST_AUTO_TEST_CASE(every_strategy_finds_a_bug_and_repeats_itself) {
       BOOST_TEST(corpus(1) != corpus(2));
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(where_the_heap_puts_a_string_does_not_change_the_search) {
+  const auto corpus = [] {
+    Names trees;
+    for (const CorpusEntry& input : search("everything", 5'000, 1, {}, "uniform").corpus)
+      trees.push_back(input.tree);
+    return trees;
+  };
+  const Names usual = corpus();
+  setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0", 1);
+  const Names moved = corpus();
+  unsetenv("GLIBC_TUNABLES");
+  BOOST_TEST(usual == moved);
 }
